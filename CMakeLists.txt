@@ -1,0 +1,55 @@
+cmake_minimum_required(VERSION 3.25)
+project(hiplab VERSION 0.1.0 LANGUAGES C CXX)
+
+option(HIPLAB_TESTS "Build the tests and benchmarks" OFF)
+option(HIPLAB_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  # With paths relative to the checkout, a second clone reuses the first one's objects.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+endif()
+
+add_subdirectory(third_party)
+
+add_library(hiplab_options INTERFACE)
+target_include_directories(hiplab_options INTERFACE app)
+# GCC 12 sees overlapping copies in ordinary std::string code, so -Wrestrict is off.
+target_compile_options(hiplab_options INTERFACE
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  $<$<BOOL:${HIPLAB_WERROR}>:-Werror>)
+
+function(hiplab_library name)
+  add_library(${name} STATIC ${ARGN})
+  target_link_libraries(${name} PUBLIC hiplab_options)
+endfunction()
+
+# Programs find their data in ../share/hiplab. In a build tree that is made of links, so edits show at once.
+function(hiplab_share name target)
+  set(link ${PROJECT_BINARY_DIR}/share/hiplab/${name})
+  cmake_path(GET link PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${folder})
+  file(CREATE_LINK ${target} ${link} SYMBOLIC)
+endfunction()
+
+foreach(folder lessons kernels assets)
+  hiplab_share(${folder} ${PROJECT_SOURCE_DIR}/${folder})
+endforeach()
+
+foreach(part base protocol cpu runner course media lab gui cli)
+  add_subdirectory(app/${part})
+endforeach()
+
+if(HIPLAB_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,89 @@
+#include "base/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/descriptor.hpp"
+#include "base/errors.hpp"
+
+namespace hiplab {
+namespace fs = std::filesystem;
+namespace {
+
+[[noreturn]] void refuse_write(const fs::path& path, std::string_view reason) {
+    throw InputError(fmt::format("cannot write {}: {}.", path.string(), reason));
+}
+
+}  // namespace
+
+std::string read_text_file(const fs::path& path) {
+    const auto refuse = [&](std::string_view reason) {
+        return InputError(fmt::format("cannot read {}: {}.", path.string(), reason));
+    };
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!file) throw refuse(system_reason());
+    if (fs::is_directory(path)) throw refuse("it is a folder");
+
+    std::string bytes(text_file_limit + 1, '\0');
+    std::size_t size = 0;
+    while (const std::size_t count = file.read_some(bytes.data() + size, bytes.size() - size)) size += count;
+    std::string_view rest(bytes.data(), size);
+    if (rest.find('\0') != std::string_view::npos) {
+        throw refuse("it is not UTF-8 text. If it was saved as \"Unicode\" or UTF-16, save it as UTF-8");
+    }
+    if (size > text_file_limit) throw refuse("it is larger than 1 MiB, the limit for a text file");
+
+    if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
+    std::string text;
+    text.reserve(rest.size());
+    char previous = 0;
+    for (const char letter : rest) {
+        if (letter != '\n' || previous != '\r') text += letter == '\r' ? '\n' : letter;
+        previous = letter;
+    }
+    return text;
+}
+
+void require_writable(const fs::path& path) {
+    std::error_code ignored;
+    if (!path.has_filename() || fs::is_directory(path, ignored)) refuse_write(path, "it is a folder");
+    const fs::path probe = fs::exists(path, ignored) ? path : fs::absolute(path).parent_path() / ".";
+    if (access(probe.c_str(), W_OK) != 0) refuse_write(path, system_reason());
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+    require_writable(path);
+    std::error_code ignored;
+    if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
+        // A device or a pipe must be written to, not replaced.
+        const Descriptor stream(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+        if (!stream || !stream.write_all(bytes.data(), bytes.size())) refuse_write(path, system_reason());
+        return;
+    }
+    const fs::path target = fs::weakly_canonical(fs::absolute(path), ignored);
+    const fs::path draft = target.parent_path() / fmt::format(".hiplab-{}.part", gettid());
+    const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
+    if (!file || !file.write_all(bytes.data(), bytes.size()) ||
+        std::rename(draft.c_str(), target.c_str()) != 0) {
+        const std::string reason = system_reason();
+        fs::remove(draft, ignored);
+        refuse_write(path, reason);
+    }
+}
+
+fs::path program_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
+
+fs::path data_folder() { return program_folder().parent_path() / "share" / "hiplab"; }
+
+fs::path cache_folder() {
+    const char* cache = std::getenv("XDG_CACHE_HOME");
+    if (cache != nullptr && cache[0] == '/') return fs::path(cache) / "hiplab";
+    const char* home = std::getenv("HOME");
+    return fs::path(home != nullptr && home[0] == '/' ? home : "/nonexistent") / ".cache" / "hiplab";
+}
+
+}  // namespace hiplab

@@ -1,0 +1,16 @@
+// Facts about the machine that this process runs on.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace hiplab {
+
+// The cores that this process may use.
+unsigned host_cores();
+std::string host_processor_name();
+std::uint64_t host_memory();
+// What can still be allocated without swapping or reaching a container's limit.
+std::uint64_t free_host_memory();
+
+}  // namespace hiplab

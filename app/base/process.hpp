@@ -1,0 +1,59 @@
+// Child processes. Arguments go to the program as they are: no shell ever sees them.
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/descriptor.hpp"
+
+namespace hiplab {
+
+struct Ending {
+    int status = 0;
+    int signal = 0;  // Not 0 if a signal ended the process.
+
+    bool succeeded() const { return status == 0 && signal == 0; }
+    std::string describe() const;
+};
+
+// A running child with a pipe on each standard stream. Destroying it kills the child.
+class Process {
+public:
+    // A child with its own group takes its descendants with it when it is killed.
+    enum class Group { Shared, Own };
+
+    explicit Process(const std::vector<std::string>& command, Group group = Group::Shared);
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    ~Process();
+
+    void kill() const;
+    Ending wait();
+
+    Descriptor input;
+    Descriptor output;
+    Descriptor errors;
+
+private:
+    pid_t id_ = 0;
+    Group group_;
+    std::optional<Ending> ending_;
+};
+
+struct CommandResult {
+    Ending ending;
+    std::string output;
+    std::string errors;
+};
+
+// Runs a command to its end, feeding it `input`.
+CommandResult run_command(const std::vector<std::string>& command, std::string_view input = {});
+
+std::optional<std::filesystem::path> find_program(const std::string& name);
+
+}  // namespace hiplab

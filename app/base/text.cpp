@@ -1,0 +1,75 @@
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace hiplab {
+namespace {
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+    std::vector<std::size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : from) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t i = 0; i < to.size(); ++i) {
+            const std::size_t replaced = diagonal + (letter == to[i] ? 0 : 1);
+            diagonal = row[i + 1];
+            row[i + 1] = std::min({replaced, row[i] + 1, row[i + 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> pieces;
+    for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+        end = text.find(separator);
+        pieces.push_back(text.substr(0, end));
+    }
+    return pieces;
+}
+
+std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
+    std::string text;
+    for (const std::string& piece : pieces) {
+        if (&piece != pieces.data()) text += separator;
+        text += piece;
+    }
+    return text;
+}
+
+std::string_view trim(std::string_view text) {
+    constexpr std::string_view blanks{" \t\r\n\0", 5};
+    const std::size_t first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return lower;
+}
+
+std::string last_line(std::string_view text) { return std::string(trim(split(trim(text), '\n').back())); }
+
+std::string nearest_name(std::string_view typed, const std::vector<std::string>& names) {
+    const std::string lower = lower_case(typed);
+    return *std::ranges::min_element(names, {}, [&](const std::string& name) {
+        // An abbreviation is nearer to its name than any misspelling is.
+        return name.find(lower) != std::string::npos ? 0 : edit_distance(lower, name);
+    });
+}
+
+std::string unknown_name_message(std::string_view kind, std::string_view typed,
+                                 const std::vector<std::string>& names) {
+    if (names.empty()) return fmt::format("unknown {0} '{1}': there are no {0}s here.", kind, typed);
+    return fmt::format("unknown {0} '{1}': did you mean '{2}'? The {0}s are: {3}.", kind, typed,
+                       nearest_name(typed, names), join(names, ", "));
+}
+
+}  // namespace hiplab

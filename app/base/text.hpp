@@ -1,0 +1,24 @@
+// Small operations on text that several parts need.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hiplab {
+
+// Empty pieces are kept.
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& pieces, std::string_view separator);
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+// The last line that is not blank: where programs usually say why they gave up.
+std::string last_line(std::string_view text);
+
+// Of `names`, which must not be empty, the one that takes the fewest edits to reach.
+std::string nearest_name(std::string_view typed, const std::vector<std::string>& names);
+// "unknown lesson 'sobol': did you mean 'sobel'? The lessons are …"
+std::string unknown_name_message(std::string_view kind, std::string_view typed,
+                                 const std::vector<std::string>& names);
+
+}  // namespace hiplab

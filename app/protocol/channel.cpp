@@ -1,0 +1,76 @@
+#include "protocol/channel.hpp"
+
+#include "base/text.hpp"
+#include "protocol/codec.hpp"
+
+namespace hiplab::protocol {
+namespace {
+
+constexpr std::string_view greeting = "hiplab-runner protocol ";
+constexpr std::size_t chatter_limit = std::size_t{1} << 18;
+
+void require_within_limit(std::size_t size) {
+    if (size > frame_limit) throw ProtocolError("a message between hiplab and its runner is too large");
+}
+
+template <class Message>
+void send_frame(Stream& stream, const Message& message) {
+    Encoder frame;
+    std::uint32_t size = 0;
+    frame.put(size);
+    frame.put(message);
+    require_within_limit(frame.bytes.size() - sizeof size);
+    size = static_cast<std::uint32_t>(frame.bytes.size() - sizeof size);
+    std::memcpy(frame.bytes.data(), &size, sizeof size);
+    stream.write(frame.bytes.data(), frame.bytes.size());
+    stream.write("\n", 1);
+}
+
+template <class Message>
+Message receive_frame(Stream& stream) {
+    std::uint32_t size = 0;
+    stream.read(&size, sizeof size);
+    require_within_limit(size);
+    Bytes frame(std::size_t{size} + 1);
+    stream.read(frame.data(), frame.size());
+    if (frame[size] != '\n')
+        throw ProtocolError("a message between hiplab and its runner does not end properly");
+    Decoder decoder(frame.view().substr(0, size));
+    Message message;
+    decoder.get(message);
+    decoder.finish();
+    return message;
+}
+
+}  // namespace
+
+void send_greeting(Stream& stream) {
+    const std::string line = std::string(greeting) + std::to_string(version) + "\n";
+    stream.write(line.data(), line.size());
+}
+
+void await_greeting(Stream& stream) {
+    std::string line;
+    for (std::size_t count = 0; count < chatter_limit; ++count) {
+        char letter = 0;
+        stream.read(&letter, 1);
+        if (letter != '\n') {
+            line += letter;
+        } else if (const std::size_t start = line.find(greeting); start == std::string::npos) {
+            line.clear();
+        } else {
+            const std::string theirs(trim(std::string_view(line).substr(start + greeting.size())));
+            if (theirs == std::to_string(version)) return;
+            throw ProtocolError("the runner speaks protocol " + theirs + " and this hiplab speaks " +
+                                std::to_string(version) + ". Run ./start to rebuild both.");
+        }
+    }
+    throw ProtocolError("the program that was started as a runner is not one");
+}
+
+void send(Stream& stream, const Request& request) { send_frame(stream, request); }
+void send(Stream& stream, const Reply& reply) { send_frame(stream, reply); }
+Request receive_request(Stream& stream) { return receive_frame<Request>(stream); }
+Reply receive_reply(Stream& stream) { return receive_frame<Reply>(stream); }
+
+}  // namespace hiplab::protocol

@@ -1,0 +1,133 @@
+// The conversation between hiplab and a runner.
+//
+// The runner opens with Hello. It answers a Launch with any number of Progress messages and then either
+// Failed or Ran. If the kernel ran, Judged follows whenever the serial loop is done, which may be after later
+// launches have run; a launch that is overtaken while it waits for the loop is never judged.
+#pragma once
+
+#include "protocol/outcome.hpp"
+#include "protocol/problem.hpp"
+
+namespace hiplab::protocol {
+
+// Raise this with any change to a message.
+constexpr int version = 1;
+
+struct DeviceInfo {
+    std::string name;
+    std::string architecture;  // gfx942, sm_90, x86_64
+    std::uint64_t memory = 0, cache = 0;
+    std::uint32_t compute_units = 0, wavefront = 0;
+    bool integrated = false;  // It shares the host's memory.
+
+    bool operator==(const DeviceInfo&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.name, self.architecture, self.memory, self.cache, self.compute_units,
+                        self.wavefront, self.integrated);
+    }
+};
+
+struct Hello {
+    std::string sdk;  // "HIP 6.3"
+    std::vector<DeviceInfo> devices;
+    std::string why_none;
+
+    bool operator==(const Hello&) const = default;
+    static auto fields(auto& self) { return std::tie(self.sdk, self.devices, self.why_none); }
+};
+
+struct LaunchOptions {
+    bool repeat = true;            // Sample each time until it is stable. A video's frames are timed once.
+    bool previews = false;         // Send views of the buffers.
+    std::uint32_t wavefront = 32;  // On the CPU engine.
+
+    bool operator==(const LaunchOptions&) const = default;
+    static auto fields(auto& self) { return std::tie(self.repeat, self.previews, self.wavefront); }
+};
+
+struct Launch {
+    std::uint64_t id = 0;
+    std::uint32_t device = 0;        // A runner keeps the device of its first launch.
+    std::optional<Problem> problem;  // Left out if it is the last launch's.
+    Call call;
+    LaunchOptions options;
+
+    bool operator==(const Launch&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.id, self.device, self.problem, self.call, self.options);
+    }
+};
+
+// Compiles for a named architecture, which needs no device. Answered by Ran, with findings only, or Failed.
+struct Compile {
+    KernelCall call;
+    std::string architecture;
+
+    bool operator==(const Compile&) const = default;
+    static auto fields(auto& self) { return std::tie(self.call, self.architecture); }
+};
+
+// Asks what the runner lacks. Answered by Examined.
+struct Examine {
+    bool operator==(const Examine&) const = default;
+    static auto fields(auto&) { return std::tie(); }
+};
+
+using Request = std::variant<Launch, Compile, Examine>;
+
+enum class Phase : std::uint8_t { Preparing, Compiling, Copying, Running, Last = Running };
+
+struct Progress {
+    Phase phase = Phase::Preparing;
+    // The CPU engine reports these while a kernel runs. Running with no blocks means that a launch begins.
+    std::uint64_t blocks_done = 0, blocks = 0;
+
+    bool operator==(const Progress&) const = default;
+    static auto fields(auto& self) { return std::tie(self.phase, self.blocks_done, self.blocks); }
+};
+
+// The learner's code has had its turn: it ran to its end unless there are findings.
+struct Ran {
+    Timings timings;
+    std::vector<Finding> findings;
+    std::string printed;
+    bool printed_more = false;     // The kernel printed more than is kept.
+    std::vector<Preview> inputs;   // Random inputs, sent once for each problem.
+    std::vector<Preview> outputs;  // With never-written elements marked.
+
+    bool operator==(const Ran&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.timings, self.findings, self.printed, self.printed_more, self.inputs,
+                        self.outputs);
+    }
+};
+
+// The request could not be carried out, through no fault of the learner's code.
+struct Failed {
+    bool too_large = false;  // The size is to blame, not the machine.
+    std::string reason;
+
+    bool operator==(const Failed&) const = default;
+    static auto fields(auto& self) { return std::tie(self.too_large, self.reason); }
+};
+
+struct Judged {
+    std::uint64_t id = 0;
+    std::variant<Verdict, Failed> outcome;
+    std::vector<Preview> expected;  // Only if something is wrong. Its marks are those of the output.
+
+    bool operator==(const Judged&) const = default;
+    static auto fields(auto& self) { return std::tie(self.id, self.outcome, self.expected); }
+};
+
+// Each is empty if that part works, and otherwise says why it does not.
+struct Examined {
+    std::string kernel_compiler, loop_compiler, library;
+
+    bool operator==(const Examined&) const = default;
+    static auto fields(auto& self) { return std::tie(self.kernel_compiler, self.loop_compiler, self.library); }
+};
+
+using Reply = std::variant<Hello, Progress, Ran, Failed, Judged, Examined>;
+
+}  // namespace hiplab::protocol

@@ -1,0 +1,101 @@
+// What comes of a launch: timings, findings, a verdict, and views of the buffers.
+#pragma once
+
+#include <optional>
+
+#include "protocol/problem.hpp"
+
+namespace hiplab::protocol {
+
+// A measured time, in milliseconds.
+struct Timing {
+    double median = 0, lower_quartile = 0, upper_quartile = 0;
+    std::uint32_t samples = 0;
+
+    bool operator==(const Timing&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.median, self.lower_quartile, self.upper_quartile, self.samples);
+    }
+};
+
+// A phase that did not run has no time.
+struct Timings {
+    std::optional<Timing> compile, upload, kernel, download;
+    bool compiled_earlier = false;  // The kernel was reused, and `compile` is what it cost then.
+
+    bool operator==(const Timings&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.compile, self.upload, self.kernel, self.download, self.compiled_earlier);
+    }
+};
+
+enum class FindingKind : std::uint8_t { CompileError, InvalidLaunch, Timeout, Fault, Last = Fault };
+
+// As the command line spells it: "compile-error".
+std::string_view name_of(FindingKind kind);
+
+// Something wrong with the learner's code.
+struct Finding {
+    FindingKind kind = FindingKind::Fault;
+    std::uint32_t line = 0;  // 0 if no line is to blame, or none is known.
+    std::string message;
+    std::string detail = {};  // The compiler's or the driver's own words.
+
+    bool operator==(const Finding&) const = default;
+    static auto fields(auto& self) { return std::tie(self.kind, self.line, self.message, self.detail); }
+};
+
+enum class Mark : std::uint8_t { None, Wrong, Unwritten };
+
+// A buffer as a grid of cells, small enough to send. A vector is wrapped into rows.
+struct Preview {
+    std::string name;
+    ElementType type = ElementType::Float;
+    View view = View::Cells;
+    std::uint64_t width = 0, height = 0;  // Of the buffer.
+    std::uint32_t columns = 0, rows = 0;
+    // A cell shows the first of `step` elements of a vector, or of step × step of a matrix, and is marked if
+    // any of them is. Pictures always have a step of 1.
+    std::uint32_t step = 1;
+    Bytes values;  // The last row of a vector may be short.
+    Bytes marks;   // A Mark for each cell, or empty if none is marked.
+
+    std::size_t cells() const { return values.size() / size_of(type); }
+    double value(std::size_t cell) const;
+    Mark mark(std::size_t cell) const { return marks.empty() ? Mark::None : static_cast<Mark>(marks[cell]); }
+    // The index in the buffer of the element that a cell shows.
+    std::uint64_t element(std::size_t cell) const;
+
+    bool operator==(const Preview&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.name, self.type, self.view, self.width, self.height, self.columns, self.rows,
+                        self.step, self.values, self.marks);
+    }
+};
+
+struct WrongElement {
+    std::uint32_t buffer = 0;
+    std::uint64_t index = 0;
+    double expected = 0, got = 0;
+    bool unwritten = false;
+
+    bool operator==(const WrongElement&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.buffer, self.index, self.expected, self.got, self.unwritten);
+    }
+};
+
+struct Verdict {
+    std::uint64_t elements = 0;
+    std::uint64_t wrong = 0;  // Includes those never written.
+    std::uint64_t unwritten = 0;
+    std::optional<WrongElement> first_wrong;
+    double loop_milliseconds = 0;
+
+    bool operator==(const Verdict&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.elements, self.wrong, self.unwritten, self.first_wrong, self.loop_milliseconds);
+    }
+};
+
+}  // namespace hiplab::protocol

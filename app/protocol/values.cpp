@@ -1,0 +1,41 @@
+#include "protocol/outcome.hpp"
+#include "protocol/problem.hpp"
+
+namespace hiplab::protocol {
+
+std::string format_shape(Dim3 shape) {
+    std::string text = std::to_string(shape.x);
+    if (shape.y != 1 || shape.z != 1) text += "×" + std::to_string(shape.y);
+    if (shape.z != 1) text += "×" + std::to_string(shape.z);
+    return text;
+}
+
+std::string_view name_of(ElementType type) {
+    switch (type) {
+        case ElementType::Byte: return "unsigned char";
+        case ElementType::Int: return "int";
+        case ElementType::Float: return "float";
+    }
+    return {};
+}
+
+std::string_view name_of(FindingKind kind) {
+    switch (kind) {
+        case FindingKind::CompileError: return "compile-error";
+        case FindingKind::InvalidLaunch: return "invalid-launch";
+        case FindingKind::Timeout: return "timeout";
+        case FindingKind::Fault: return "fault";
+    }
+    return {};
+}
+
+double Preview::value(std::size_t cell) const {
+    return with_element_type(type, [&]<class T>(T) { return static_cast<double>(values.as<T>()[cell]); });
+}
+
+std::uint64_t Preview::element(std::size_t cell) const {
+    if (view == View::Cells) return cell * step;
+    return (cell / columns * width + cell % columns) * step;
+}
+
+}  // namespace hiplab::protocol
