@@ -1,0 +1,44 @@
+// From HIP source to code that this CPU runs. No LLVM type appears here.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cpu/abi.hpp"
+
+namespace hiplab::cpu {
+
+struct Translation {
+    std::string bitcode;  // Empty if the source was refused.
+    std::string log;      // In clang's format, the engine's own refusals too.
+    std::vector<std::string> lowered_names;
+};
+
+// Compiles with clang's HIP front end and retargets the result to this CPU. `names` are expressions that name
+// kernels; their symbols come back in `lowered_names`.
+Translation translate(const std::string& source, const std::vector<std::string>& options,
+                      const std::vector<std::string>& names, std::uint32_t wavefront);
+
+// The clang that the engine was built for.
+std::string clang_path();
+
+// Fast uses loops over a block's threads wherever a kernel allows. Both give the same results.
+enum class Mode : std::uint8_t { Fast, Scheduler };
+
+// The kernels of one translation as machine code, which lives as long as this does.
+class Program {
+public:
+    Program(std::string_view bitcode, Mode mode);
+    ~Program();
+
+    const std::vector<Kernel>& kernels() const { return kernels_; }
+    // The line of the source that an instruction came from, or 0.
+    std::uint32_t line_at(std::uintptr_t instruction) const;
+
+private:
+    std::unique_ptr<class MachineCode> code_;
+    std::vector<Kernel> kernels_;
+};
+
+}  // namespace hiplab::cpu

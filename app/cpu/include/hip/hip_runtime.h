@@ -1,0 +1,81 @@
+// HIP's kernel language, as the CPU engine offers it to a learner's source.
+//
+// Every kernel is compiled against this, so it includes no standard header: they would be most of the compile
+// time. Built-ins are variables and functions with no definition, which the engine's passes give a meaning.
+#pragma once
+
+#define __HIP_PLATFORM_AMD__ 1
+#define HIP_VERSION_MAJOR 6
+#define HIP_VERSION_MINOR 0
+#define HIP_VERSION_PATCH 0
+#define HIP_VERSION 60000000
+
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __managed__ __attribute__((managed))
+#define __forceinline__ inline __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __launch_bounds__(threads, ...) __attribute__((amdgpu_flat_work_group_size(1, threads)))
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
+
+// With no debug information of its own, a built-in's code counts as the line that calls it.
+#define __HIPLAB_BUILTIN __device__ inline __attribute__((always_inline, nodebug))
+#define __HIPLAB_ANYWHERE __host__ __HIPLAB_BUILTIN
+
+#include <limits.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned int uint;
+typedef unsigned long ulong;
+
+#include <hiplab/vectors.h>
+
+extern const __device__ uint3 threadIdx;
+extern const __device__ uint3 blockIdx;
+extern const __device__ dim3 blockDim;
+extern const __device__ dim3 gridDim;
+static constexpr int warpSize = __AMDGCN_WAVEFRONT_SIZE;
+
+#define hipThreadIdx_x threadIdx.x
+#define hipThreadIdx_y threadIdx.y
+#define hipThreadIdx_z threadIdx.z
+#define hipBlockIdx_x blockIdx.x
+#define hipBlockIdx_y blockIdx.y
+#define hipBlockIdx_z blockIdx.z
+#define hipBlockDim_x blockDim.x
+#define hipBlockDim_y blockDim.y
+#define hipBlockDim_z blockDim.z
+#define hipGridDim_x gridDim.x
+#define hipGridDim_y gridDim.y
+#define hipGridDim_z gridDim.z
+
+extern "C" {
+__device__ int printf(const char* format, ...) __attribute__((format(printf, 1, 2)));
+__device__ void __assert_fail(const char* condition, const char* file, unsigned line, const char* function)
+    __attribute__((noreturn));
+__device__ long long __hiplab_clock();
+}
+
+__HIPLAB_BUILTIN long long clock64() { return __hiplab_clock(); }
+__HIPLAB_BUILTIN long long wall_clock64() { return __hiplab_clock(); }
+__HIPLAB_BUILTIN void abort() { __builtin_trap(); }
+__HIPLAB_BUILTIN void __trap() { __builtin_trap(); }
+__HIPLAB_BUILTIN void* memcpy(void* to, const void* from, size_t size) {
+    return __builtin_memcpy(to, from, size);
+}
+__HIPLAB_BUILTIN void* memset(void* to, int value, size_t size) { return __builtin_memset(to, value, size); }
+
+template <class T>
+__HIPLAB_BUILTIN T __ldg(const T* address) {
+    return *address;
+}
+
+#include <hiplab/atomics.h>
+#include <hiplab/cooperation.h>
+#include <hiplab/maths.h>

@@ -1,0 +1,47 @@
+// Atomic operations and fences. Blocks run on several cores at once, so these are the CPU's real ones.
+#pragma once
+
+// The address alone decides the type, so that atomicAdd(&total, 1) works for any total.
+#define __HIPLAB_ATOMIC(name, builtin)                         \
+    template <class T>                                         \
+    __HIPLAB_BUILTIN T name(T* address, decltype(T()) value) { \
+        return builtin(address, value, __ATOMIC_RELAXED);      \
+    }
+
+__HIPLAB_ATOMIC(atomicAdd, __atomic_fetch_add)
+__HIPLAB_ATOMIC(unsafeAtomicAdd, __atomic_fetch_add)
+__HIPLAB_ATOMIC(safeAtomicAdd, __atomic_fetch_add)
+__HIPLAB_ATOMIC(atomicAdd_system, __atomic_fetch_add)
+__HIPLAB_ATOMIC(atomicSub, __atomic_fetch_sub)
+__HIPLAB_ATOMIC(atomicMin, __atomic_fetch_min)
+__HIPLAB_ATOMIC(atomicMax, __atomic_fetch_max)
+__HIPLAB_ATOMIC(atomicAnd, __atomic_fetch_and)
+__HIPLAB_ATOMIC(atomicOr, __atomic_fetch_or)
+__HIPLAB_ATOMIC(atomicXor, __atomic_fetch_xor)
+
+template <class T>
+__HIPLAB_BUILTIN T atomicExch(T* address, decltype(T()) value) {
+    T old;
+    __atomic_exchange(address, &value, &old, __ATOMIC_RELAXED);
+    return old;
+}
+
+template <class T>
+__HIPLAB_BUILTIN T atomicCAS(T* address, decltype(T()) expected, decltype(T()) value) {
+    __atomic_compare_exchange(address, &expected, &value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return expected;
+}
+
+// These two become atomicrmw instructions when the module is retargeted.
+extern "C" __device__ unsigned __hiplab_atomic_inc(unsigned* address, unsigned limit);
+extern "C" __device__ unsigned __hiplab_atomic_dec(unsigned* address, unsigned limit);
+__HIPLAB_BUILTIN unsigned atomicInc(unsigned* address, unsigned limit) {
+    return __hiplab_atomic_inc(address, limit);
+}
+__HIPLAB_BUILTIN unsigned atomicDec(unsigned* address, unsigned limit) {
+    return __hiplab_atomic_dec(address, limit);
+}
+
+__HIPLAB_BUILTIN void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+__HIPLAB_BUILTIN void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+__HIPLAB_BUILTIN void __threadfence_system() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }

@@ -1,0 +1,57 @@
+// Barriers, votes and shuffles: everything at which a thread waits for others.
+#pragma once
+
+// The first argument is a cpu::Wait, and the others are a cpu::Lane's value and source.
+extern "C" __device__ unsigned long long __hiplab_wait(int kind, unsigned long long value, int source)
+    __attribute__((convergent));
+
+enum { __hiplab_barrier, __hiplab_barrier_count, __hiplab_rejoin, __hiplab_ballot, __hiplab_shuffle };
+
+__HIPLAB_BUILTIN void __syncthreads() { __hiplab_wait(__hiplab_barrier, 0, 0); }
+__HIPLAB_BUILTIN int __syncthreads_count(int vote) {
+    return __hiplab_wait(__hiplab_barrier_count, vote != 0, 0);
+}
+__HIPLAB_BUILTIN int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0; }
+__HIPLAB_BUILTIN int __syncthreads_and(int vote) { return __syncthreads_count(!vote) == 0; }
+
+__HIPLAB_BUILTIN unsigned __lane_id() {
+    return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % warpSize;
+}
+
+__HIPLAB_BUILTIN void __syncwarp(unsigned long long = ~0ull) { __hiplab_wait(__hiplab_rejoin, 0, 0); }
+__HIPLAB_BUILTIN unsigned long long __ballot(int vote) { return __hiplab_wait(__hiplab_ballot, vote != 0, 0); }
+__HIPLAB_BUILTIN unsigned long long __activemask() { return __ballot(1); }
+__HIPLAB_BUILTIN int __any(int vote) { return __ballot(vote) != 0; }
+__HIPLAB_BUILTIN int __all(int vote) { return __ballot(!vote) == 0; }
+__HIPLAB_BUILTIN unsigned long long __ballot_sync(unsigned long long mask, int vote) {
+    return __ballot(vote) & mask;
+}
+__HIPLAB_BUILTIN int __any_sync(unsigned long long mask, int vote) { return __ballot_sync(mask, vote) != 0; }
+__HIPLAB_BUILTIN int __all_sync(unsigned long long mask, int vote) { return __ballot_sync(mask, !vote) == 0; }
+
+template <class T>
+__HIPLAB_BUILTIN T __hiplab_read_lane(T value, int lane) {
+    static_assert(sizeof(T) <= 8, "a shuffle moves at most eight bytes");
+    unsigned long long bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof value);
+    bits = __hiplab_wait(__hiplab_shuffle, bits, lane);
+    __builtin_memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+// `source` may use `lane`, `first` (the first lane of this group of `width`) and `other`.
+#define __HIPLAB_SHUFFLE(name, source)                                                             \
+    template <class T>                                                                             \
+    __HIPLAB_BUILTIN T name(T value, int other, int width = warpSize) {                            \
+        const int lane = __lane_id(), first = lane & ~(width - 1);                                 \
+        return __hiplab_read_lane(value, source);                                                  \
+    }                                                                                              \
+    template <class T>                                                                             \
+    __HIPLAB_BUILTIN T name##_sync(unsigned long long, T value, int other, int width = warpSize) { \
+        return name(value, other, width);                                                          \
+    }
+
+__HIPLAB_SHUFFLE(__shfl, first + (other & (width - 1)))
+__HIPLAB_SHUFFLE(__shfl_up, lane - other < first ? lane : lane - other)
+__HIPLAB_SHUFFLE(__shfl_down, lane + other >= first + width ? lane : lane + other)
+__HIPLAB_SHUFFLE(__shfl_xor, (lane ^ other) >= first + width ? lane : lane ^ other)

@@ -1,0 +1,88 @@
+// float4 and its kin, with HIP's element-wise arithmetic, and dim3.
+#pragma once
+
+template <class T, int N>
+struct HIP_vector_type;
+template <class T>
+struct HIP_vector_type<T, 1> {
+    T x;
+};
+template <class T>
+struct alignas(2 * sizeof(T)) HIP_vector_type<T, 2> {
+    T x, y;
+};
+template <class T>
+struct HIP_vector_type<T, 3> {
+    T x, y, z;
+};
+template <class T>
+struct alignas(sizeof(T) < 8 ? 4 * sizeof(T) : 16) HIP_vector_type<T, 4> {
+    T x, y, z, w;
+};
+
+#define __HIPLAB_VECTORS(name, T)                                                 \
+    using name##1 = HIP_vector_type<T, 1>;                                        \
+    using name##2 = HIP_vector_type<T, 2>;                                        \
+    using name##3 = HIP_vector_type<T, 3>;                                        \
+    using name##4 = HIP_vector_type<T, 4>;                                        \
+    __HIPLAB_ANYWHERE name##1 make_##name##1(T x) { return {x}; }                 \
+    __HIPLAB_ANYWHERE name##2 make_##name##2(T x, T y) { return {x, y}; }         \
+    __HIPLAB_ANYWHERE name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
+    __HIPLAB_ANYWHERE name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
+
+__HIPLAB_VECTORS(char, signed char)
+__HIPLAB_VECTORS(uchar, unsigned char)
+__HIPLAB_VECTORS(short, short)
+__HIPLAB_VECTORS(ushort, unsigned short)
+__HIPLAB_VECTORS(int, int)
+__HIPLAB_VECTORS(uint, unsigned)
+__HIPLAB_VECTORS(long, long)
+__HIPLAB_VECTORS(ulong, unsigned long)
+__HIPLAB_VECTORS(longlong, long long)
+__HIPLAB_VECTORS(ulonglong, unsigned long long)
+__HIPLAB_VECTORS(float, float)
+__HIPLAB_VECTORS(double, double)
+
+// A vector as it is, or a number in every element.
+template <class T, int N>
+__HIPLAB_ANYWHERE HIP_vector_type<T, N> __hiplab_spread(HIP_vector_type<T, N> vector) {
+    return vector;
+}
+template <class T, int N>
+__HIPLAB_ANYWHERE HIP_vector_type<T, N> __hiplab_spread(T number) {
+    HIP_vector_type<T, N> vector{number};
+    if constexpr (N > 1) vector.y = number;
+    if constexpr (N > 2) vector.z = number;
+    if constexpr (N > 3) vector.w = number;
+    return vector;
+}
+
+#define __HIPLAB_VECTOR_OPERATOR(op, assign)                                                        \
+    template <class T, int N, class U>                                                              \
+    __HIPLAB_ANYWHERE HIP_vector_type<T, N>& operator assign(HIP_vector_type<T, N>& a, U other) {   \
+        const HIP_vector_type<T, N> b = __hiplab_spread<T, N>(other);                               \
+        a.x assign b.x;                                                                             \
+        if constexpr (N > 1) a.y assign b.y;                                                        \
+        if constexpr (N > 2) a.z assign b.z;                                                        \
+        if constexpr (N > 3) a.w assign b.w;                                                        \
+        return a;                                                                                   \
+    }                                                                                               \
+    template <class T, int N, class U>                                                              \
+    __HIPLAB_ANYWHERE HIP_vector_type<T, N> operator op(HIP_vector_type<T, N> a, U b) {             \
+        return a assign b;                                                                          \
+    }                                                                                               \
+    template <class T, int N>                                                                       \
+    __HIPLAB_ANYWHERE HIP_vector_type<T, N> operator op(decltype(T()) a, HIP_vector_type<T, N> b) { \
+        return __hiplab_spread<T, N>(a) op b;                                                       \
+    }
+
+__HIPLAB_VECTOR_OPERATOR(+, +=)
+__HIPLAB_VECTOR_OPERATOR(-, -=)
+__HIPLAB_VECTOR_OPERATOR(*, *=)
+__HIPLAB_VECTOR_OPERATOR(/, /=)
+
+struct dim3 {
+    unsigned x, y, z;
+    __HIPLAB_ANYWHERE constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+    __HIPLAB_ANYWHERE constexpr dim3(uint3 shape) : x(shape.x), y(shape.y), z(shape.z) {}
+};

@@ -1,0 +1,33 @@
+#include "cpu/runtime/mapping.hpp"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+#include <new>
+
+namespace hiplab::cpu {
+namespace {
+
+// Any 32-bit index into an array of doubles lands within this, unless address space is rationed.
+std::size_t gap_size() {
+    rlimit limit{};
+    getrlimit(RLIMIT_AS, &limit);
+    return std::size_t{1} << (limit.rlim_cur == RLIM_INFINITY ? 35 : 21);
+}
+
+}  // namespace
+
+Mapping::Mapping(std::size_t size) : size_(size), gap_(gap_size()) {
+    void* reserved =
+        mmap(nullptr, size_ + 2 * gap_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (reserved == MAP_FAILED) throw std::bad_alloc();
+    reserved_ = static_cast<std::byte*>(reserved);
+    if (mprotect(data(), size_, PROT_READ | PROT_WRITE) != 0) {
+        munmap(reserved_, size_ + 2 * gap_);
+        throw std::bad_alloc();
+    }
+}
+
+Mapping::~Mapping() { munmap(reserved_, size_ + 2 * gap_); }
+
+}  // namespace hiplab::cpu

@@ -1,0 +1,30 @@
+// Memory with a wide unmapped gap on each side, so that a stray access faults instead of hitting other data.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace hiplab::cpu {
+
+class Mapping {
+public:
+    // Throws std::bad_alloc.
+    explicit Mapping(std::size_t size);
+    Mapping(const Mapping&) = delete;
+    Mapping& operator=(const Mapping&) = delete;
+    ~Mapping();
+
+    std::byte* data() const { return reserved_ + gap_; }
+    std::size_t size() const { return size_; }
+    // Whether the address is in the memory or in one of its gaps.
+    bool is_near(std::uintptr_t address) const {
+        return address - reinterpret_cast<std::uintptr_t>(reserved_) < size_ + 2 * gap_;
+    }
+
+private:
+    std::byte* reserved_ = nullptr;
+    std::size_t size_;
+    std::size_t gap_;
+};
+
+}  // namespace hiplab::cpu

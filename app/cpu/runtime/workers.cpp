@@ -1,0 +1,152 @@
+#include "cpu/runtime/workers.hpp"
+
+#include <atomic>
+#include <condition_variable>
+#include <cstring>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include "base/host.hpp"
+#include "cpu/runtime/device_library.hpp"
+#include "cpu/runtime/mapping.hpp"
+#include "cpu/runtime/scheduler.hpp"
+
+namespace hiplab::cpu {
+namespace {
+
+// One launch, shared with the workers, who may outlast the call that started it.
+struct Job {
+    explicit Job(const GridLaunch& launch)
+        : kernel(*launch.kernel),
+          grid(launch.grid),
+          block(launch.block),
+          blocks(std::uint64_t{grid.x} * grid.y * grid.z),
+          arguments(launch.arguments.begin(), launch.arguments.end()) {}
+
+    const Kernel kernel;
+    const Index grid, block;
+    const std::uint64_t blocks;
+    const std::vector<std::byte> arguments;
+    std::atomic<std::uint64_t> next_block = 0;
+    std::atomic<bool> abandoned = false;
+    std::optional<GridFault> fault;  // Under the pool's lock, as is `working`.
+    std::size_t working = 0;
+};
+
+// What one core needs to run a block. Each has its own cache lines.
+class alignas(128) Worker {
+public:
+    // Throws std::bad_alloc, so it is called before the worker's own thread starts on the job.
+    void prepare(const Job& job) {
+        if (!slots_ || slots_->size() < job.kernel.slot_bytes) slots_.emplace(job.kernel.slot_bytes);
+        constexpr std::size_t alignment = 64;
+        block_ = {.block_dim = job.block,
+                  .grid_dim = job.grid,
+                  .arguments = job.arguments.data(),
+                  .shared = shared_.data(),
+                  .dynamic_shared =
+                      shared_.data() + (job.kernel.shared_bytes + alignment - 1) / alignment * alignment,
+                  .slots = slots_->data(),
+                  .points = points_.data(),
+                  .lanes = lanes_.data()};
+        // Shared memory starts with junk on a GPU. Zeros would let a kernel that forgets to fill it pass.
+        std::memset(shared_.data(), 0xff, shared_.size());
+        blocks_done.store(0, std::memory_order_relaxed);
+    }
+
+    std::optional<GridFault> run(Job& job, std::size_t workers) {
+        set_running_block(&block_);
+        const std::optional<Trap> trap = run_guarded([&] { take_blocks(job, workers); });
+        if (!trap) return std::nullopt;
+        GridFault fault{*trap, block_.block_idx, GridFault::Near::Elsewhere};
+        if (shared_.is_near(trap->address)) fault.near = GridFault::Near::Shared;
+        if (slots_ && slots_->is_near(trap->address)) fault.near = GridFault::Near::Private;
+        return fault;
+    }
+
+    std::atomic<std::uint64_t> blocks_done = 0;
+
+private:
+    void take_blocks(Job& job, std::size_t workers) {
+        // Large enough that tiny blocks do not fight over the counter, small enough that all cores end
+        // together.
+        const std::uint64_t batch = std::clamp<std::uint64_t>(job.blocks / (workers * 64), 1, 4096);
+        std::uint64_t done = 0;
+        for (std::uint64_t first = 0; (first = job.next_block.fetch_add(batch)) < job.blocks;) {
+            const std::uint64_t row = first / job.grid.x;
+            Index& index = block_.block_idx;
+            index = {static_cast<std::uint32_t>(first % job.grid.x),
+                     static_cast<std::uint32_t>(row % job.grid.y),
+                     static_cast<std::uint32_t>(row / job.grid.y)};
+            for (std::uint64_t left = std::min(batch, job.blocks - first); left > 0; --left) {
+                if (job.abandoned.load(std::memory_order_relaxed)) return;
+                run_block(job.kernel, block_);
+                blocks_done.store(++done, std::memory_order_relaxed);
+                if (++index.x < job.grid.x) continue;
+                index.x = 0;
+                if (++index.y < job.grid.y) continue;
+                index.y = 0;
+                ++index.z;
+            }
+        }
+    }
+
+    Block block_{};
+    Mapping shared_{max_shared_bytes + 64};
+    std::optional<Mapping> slots_;
+    std::array<Point, max_block_threads> points_{};
+    std::array<Lane, max_block_threads> lanes_{};
+};
+
+class Pool {
+public:
+    Pool() : workers_(host_cores()) {
+        for (Worker& worker : workers_) std::thread([this, &worker] { serve(worker); }).detach();
+    }
+
+    std::optional<GridFault> run(const GridLaunch& launch, const ProgressListener& listener) {
+        const auto job = std::make_shared<Job>(launch);
+        for (Worker& worker : workers_) worker.prepare(*job);
+        job->working = workers_.size();
+        std::unique_lock lock(mutex_);
+        job_ = job;
+        started_.notify_all();
+        while (!ended_.wait_for(lock, std::chrono::milliseconds(50),
+                                [&] { return job->working == 0 || job->fault; })) {
+            std::uint64_t done = 0;
+            for (const Worker& worker : workers_) done += worker.blocks_done.load(std::memory_order_relaxed);
+            if (listener) listener(done, job->blocks);
+        }
+        return job->fault;
+    }
+
+private:
+    [[noreturn]] void serve(Worker& worker) {
+        std::unique_lock lock(mutex_);
+        for (std::shared_ptr<Job> job;;) {
+            started_.wait(lock, [&] { return job_ != job; });
+            job = job_;
+            lock.unlock();
+            const std::optional<GridFault> fault = worker.run(*job, workers_.size());
+            lock.lock();
+            if (fault && !job->abandoned.exchange(true)) job->fault = fault;
+            if (--job->working == 0 || fault) ended_.notify_one();
+        }
+    }
+
+    std::vector<Worker> workers_;
+    std::mutex mutex_;
+    std::condition_variable started_, ended_;
+    std::shared_ptr<Job> job_;
+};
+
+}  // namespace
+
+std::optional<GridFault> run_grid(const GridLaunch& launch, const ProgressListener& listener) {
+    // Never destroyed: a worker in an endless kernel could not be joined.
+    static Pool& pool = *new Pool;
+    return pool.run(launch, listener);
+}
+
+}  // namespace hiplab::cpu
