@@ -1,0 +1,23 @@
+// Compilers' logs as findings, and the test that a kernel has the parameters that a lesson will pass.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "protocol/outcome.hpp"
+
+namespace hiplab::runner {
+
+// What the learner's file is called in every compiler's log.
+constexpr std::string_view source_name = "kernel.hip";
+
+// One finding for each error in a log of clang's or NVRTC's, and at least one.
+std::vector<protocol::Finding> parse_errors(std::string_view log);
+
+// Code to follow the learner's, which fails to compile unless the kernel can take the arguments. Whether a
+// pointer is const, or a number unsigned, is the learner's choice.
+std::string signature_test(const protocol::Function& kernel);
+protocol::Finding wrong_signature(const protocol::Function& kernel,
+                                  const std::vector<protocol::Buffer>& buffers);
+
+}  // namespace hiplab::runner

@@ -1,0 +1,165 @@
+#include "runner/host_data.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "base/errors.hpp"
+
+namespace hiplab::runner {
+namespace {
+
+using protocol::Buffer;
+using protocol::Mark;
+
+constexpr std::uint64_t max_preview_side = 1024;
+
+// SplitMix64's output function: any element's value follows from its number alone, on every machine.
+std::uint64_t mix(std::uint64_t number) {
+    number = (number + 1) * 0x9e3779b97f4a7c15;
+    number = (number ^ number >> 30) * 0xbf58476d1ce4e5b9;
+    number = (number ^ number >> 27) * 0x94d049bb133111eb;
+    return number ^ number >> 31;
+}
+
+template <class T>
+void fill_random(T* values, std::uint64_t count, std::uint64_t stream) {
+    for (std::uint64_t i = 0; i < count; ++i) {
+        const auto bits = static_cast<std::int32_t>(mix(stream + i) >> 40);
+        if constexpr (std::is_floating_point_v<T>) {
+            values[i] = static_cast<T>(bits) * 0x1p-23F - 1;
+        } else {
+            values[i] = static_cast<T>(bits & 0xff);
+        }
+    }
+}
+
+template <class T>
+bool holds_poison(const Bytes& bytes, std::uint64_t index, std::uint8_t poison) {
+    using Bits = std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint32_t>;
+    return std::bit_cast<Bits>(bytes.as<T>()[index]) == static_cast<Bits>(poison * 0x01010101U);
+}
+
+// `is_right(index, value)` judges an element that was written.
+template <class T>
+Comparison mark_elements(const Buffer& buffer, const Output& output, const auto& is_right) {
+    Comparison comparison;
+    const Bytes& second = output.second.empty() ? output.first : output.second;
+    const T* firsts = output.first.as<T>();
+    const T* seconds = second.as<T>();
+    const std::uint64_t count = buffer.elements();
+    for (std::uint64_t i = 0; i < count; ++i) {
+        const bool unwritten =
+            holds_poison<T>(second, i, second_poison) && holds_poison<T>(output.first, i, first_poison);
+        if (!unwritten && is_right(i, firsts[i]) && is_right(i, seconds[i])) continue;
+        if (comparison.wrong++ == 0) {
+            comparison.marks = Bytes(count, 0);
+            comparison.first_wrong = {
+                .buffer = static_cast<std::uint32_t>(output.buffer),
+                .index = i,
+                .got = static_cast<double>(is_right(i, firsts[i]) ? seconds[i] : firsts[i]),
+                .unwritten = unwritten};
+        }
+        comparison.unwritten += unwritten;
+        comparison.marks[i] = static_cast<std::uint8_t>(unwritten ? Mark::Unwritten : Mark::Wrong);
+    }
+    return comparison;
+}
+
+std::uint64_t divide_up(std::uint64_t amount, std::uint64_t parts) { return (amount + parts - 1) / parts; }
+
+// The cell that stands for the element at (x, y).
+std::size_t cell_of(const protocol::Preview& preview, std::uint64_t x, std::uint64_t y) {
+    return y / preview.step * preview.columns + x / preview.step;
+}
+
+}  // namespace
+
+std::vector<Bytes> make_inputs(const protocol::Problem& problem) {
+    std::vector<Bytes> inputs;
+    for (const Buffer& buffer : problem.buffers) {
+        Bytes& input = inputs.emplace_back(buffer.pixels);
+        if (buffer.role == protocol::Role::Random) {
+            input = Bytes(buffer.bytes());
+            const std::uint64_t stream = mix(mix(problem.seed) + inputs.size());
+            with_element_type(buffer.type,
+                              [&]<class T>(T) { fill_random(input.as<T>(), buffer.elements(), stream); });
+        } else if (buffer.role == protocol::Role::Picture && input.size() != buffer.bytes()) {
+            throw MachineError("the picture that the runner was sent does not fill its buffer");
+        }
+    }
+    return inputs;
+}
+
+bool any_poison_survives(const Buffer& buffer, const Output& output) {
+    return with_element_type(buffer.type, [&]<class T>(T) {
+        for (std::uint64_t i = 0; i < buffer.elements(); ++i) {
+            if (holds_poison<T>(output.first, i, first_poison)) return true;
+        }
+        return false;
+    });
+}
+
+Comparison find_unwritten(const Buffer& buffer, const Output& output) {
+    if (output.second.empty()) return {};
+    return with_element_type(buffer.type, [&]<class T>(T) {
+        return mark_elements<T>(buffer, output, [](std::uint64_t, T) { return true; });
+    });
+}
+
+Comparison compare(const Buffer& buffer, const Output& output, const Bytes& expected,
+                   protocol::Tolerance tolerance) {
+    return with_element_type(buffer.type, [&]<class T>(T) {
+        const T* wanted = expected.as<T>();
+        // Written so that a NaN fails both tests.
+        Comparison comparison = mark_elements<T>(buffer, output, [&](std::uint64_t i, T got) {
+            const auto target = static_cast<double>(wanted[i]);
+            return got == wanted[i] || std::abs(static_cast<double>(got) - target) <=
+                                           tolerance.absolute + tolerance.relative * std::abs(target);
+        });
+        if (comparison.first_wrong)
+            comparison.first_wrong->expected = static_cast<double>(wanted[comparison.first_wrong->index]);
+        return comparison;
+    });
+}
+
+protocol::Preview make_preview(const Buffer& buffer, const Bytes& values, const Bytes& marks) {
+    protocol::Preview preview{buffer.name, buffer.type, buffer.view, buffer.width, buffer.height};
+    std::uint64_t step = 1;
+    if (buffer.view == protocol::View::Cells)
+        step = divide_up(buffer.width, max_preview_side * max_preview_side);
+    if (buffer.view == protocol::View::Matrix)
+        step = divide_up(std::max(buffer.width, buffer.height), max_preview_side);
+    preview.step = static_cast<std::uint32_t>(step);
+    const std::uint64_t cells = divide_up(buffer.width, step) * divide_up(buffer.height, step);
+    // A power of two across, so that blocks of the usual sizes line up with a vector's rows.
+    const auto wrap =
+        std::bit_ceil(static_cast<std::uint64_t>(std::ceil(std::sqrt(static_cast<double>(cells)))));
+    preview.columns =
+        static_cast<std::uint32_t>(buffer.view == protocol::View::Cells ? wrap : divide_up(buffer.width, step));
+    preview.rows = static_cast<std::uint32_t>(divide_up(cells, preview.columns));
+    if (step == 1) {
+        preview.values = values;
+        preview.marks = marks;
+        return preview;
+    }
+
+    const std::size_t size = size_of(buffer.type);
+    preview.values = Bytes(cells * size);
+    for (std::size_t cell = 0; cell < cells; ++cell) {
+        std::memcpy(preview.values.data() + cell * size, values.data() + preview.element(cell) * size, size);
+    }
+    if (marks.empty()) return preview;
+    preview.marks = Bytes(cells, 0);
+    for (std::uint64_t y = 0; y < buffer.height; ++y) {
+        for (std::uint64_t x = 0; x < buffer.width; ++x) {
+            if (const std::uint8_t mark = marks[y * buffer.width + x]; mark != 0) {
+                std::uint8_t& shown = preview.marks[cell_of(preview, x, y)];
+                shown = std::max(shown, mark);
+            }
+        }
+    }
+    return preview;
+}
+
+}  // namespace hiplab::runner

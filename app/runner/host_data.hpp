@@ -1,0 +1,38 @@
+// A problem's buffers on the host: the inputs that go to the device, and the outputs that come back.
+#pragma once
+
+#include <vector>
+
+#include "protocol/outcome.hpp"
+
+namespace hiplab::runner {
+
+// One entry for each buffer of the problem; those of outputs are empty. Random floats lie in [-1, 1).
+std::vector<Bytes> make_inputs(const protocol::Problem& problem);
+
+// Outputs are filled with a poison before a launch, to tell "never written" from "wrong". The first makes every
+// float a NaN. But any byte can be a right answer, so where it survives, a launch with the second decides.
+constexpr std::uint8_t first_poison = 0xff, second_poison = 0x41;
+
+struct Output {
+    std::size_t buffer = 0;
+    Bytes first;
+    Bytes second;  // Empty if no first poison survived.
+};
+
+bool any_poison_survives(const protocol::Buffer& buffer, const Output& output);
+
+struct Comparison {
+    std::uint64_t wrong = 0, unwritten = 0;
+    std::optional<protocol::WrongElement> first_wrong;
+    Bytes marks;  // A Mark for each element, or empty if none is marked.
+};
+
+Comparison find_unwritten(const protocol::Buffer& buffer, const Output& output);
+Comparison compare(const protocol::Buffer& buffer, const Output& output, const Bytes& expected,
+                   protocol::Tolerance tolerance);
+
+// `marks` is as in a Comparison.
+protocol::Preview make_preview(const protocol::Buffer& buffer, const Bytes& values, const Bytes& marks = {});
+
+}  // namespace hiplab::runner

@@ -1,0 +1,123 @@
+// The lines that are NVIDIA's alone.
+#include <cublas_v2.h>
+
+#include <memory>
+
+#include "base/errors.hpp"
+#include "base/shared_library.hpp"
+#include "runner/builtin_headers.hpp"
+#include "runner/platform/platform.hpp"
+
+namespace {
+
+// The driver's error numbers are the runtime's too.
+template <class Function, class... Arguments>
+hipError_t call_driver(const char* name, Arguments... arguments) {
+    static const hiplab::SharedLibrary driver({"libcuda.so.1"});
+    static Function* const function = driver.function<Function>(name);
+    return static_cast<hipError_t>(function(arguments...));
+}
+
+// HIP's wavefront functions take no mask. CUDA has only those that do.
+constexpr const char* wavefront_functions = R"(
+#define __shfl(...) __shfl_sync(__activemask(), __VA_ARGS__)
+#define __shfl_up(...) __shfl_up_sync(__activemask(), __VA_ARGS__)
+#define __shfl_down(...) __shfl_down_sync(__activemask(), __VA_ARGS__)
+#define __shfl_xor(...) __shfl_xor_sync(__activemask(), __VA_ARGS__)
+#define __ballot(vote) ((unsigned long long)__ballot_sync(__activemask(), vote))
+#define __any(vote) __any_sync(__activemask(), vote)
+#define __all(vote) __all_sync(__activemask(), vote)
+#define __lane_id() ((threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % warpSize)
+#define unsafeAtomicAdd atomicAdd
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
+#define hipThreadIdx_x threadIdx.x
+#define hipThreadIdx_y threadIdx.y
+#define hipThreadIdx_z threadIdx.z
+#define hipBlockIdx_x blockIdx.x
+#define hipBlockIdx_y blockIdx.y
+#define hipBlockIdx_z blockIdx.z
+#define hipBlockDim_x blockDim.x
+#define hipBlockDim_y blockDim.y
+#define hipBlockDim_z blockDim.z
+#define hipGridDim_x gridDim.x
+#define hipGridDim_y gridDim.y
+#define hipGridDim_z gridDim.z
+#define __HIP_PLATFORM_NVIDIA__ 1
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned int uint;
+)";
+
+void check_cublas(cublasStatus_t status) {
+    if (status != CUBLAS_STATUS_SUCCESS)
+        throw hiplab::MachineError("cuBLAS failed with status " + std::to_string(status));
+}
+
+}  // namespace
+
+hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
+    return call_driver<decltype(cuModuleLoadData)>("cuModuleLoadData", module, image);
+}
+
+hipError_t hipModuleUnload(hipModule_t module) {
+    return call_driver<decltype(cuModuleUnload)>("cuModuleUnload", module);
+}
+
+hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, const char* name) {
+    return call_driver<decltype(cuModuleGetFunction)>("cuModuleGetFunction", function, module, name);
+}
+
+hipError_t hipFuncGetAttribute(int* value, CUfunction_attribute attribute, hipFunction_t function) {
+    return call_driver<decltype(cuFuncGetAttribute)>("cuFuncGetAttribute", value, attribute, function);
+}
+
+hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                                 unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                                 CUstream stream, void** parameters, void** extra) {
+    return call_driver<decltype(cuLaunchKernel)>("cuLaunchKernel", function, grid_x, grid_y, grid_z, block_x,
+                                                 block_y, block_z, shared_bytes, stream, parameters, extra);
+}
+
+namespace hiplab::runner::platform {
+
+std::string sdk() {
+    return "CUDA " + std::to_string(CUDART_VERSION / 1000) + "." + std::to_string(CUDART_VERSION % 1000 / 10);
+}
+
+std::string explain_absence(hipError_t error) {
+    int driver = 0;
+    if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) return "no NVIDIA driver is installed";
+    if (error == hipSuccess || error == hipErrorNoDevice) return "CUDA finds no NVIDIA GPU";
+    return std::string("CUDA cannot start: ") + hipGetErrorString(error);
+}
+
+std::string architecture(const hipDeviceProp_t& properties) {
+    return "sm_" + std::to_string(properties.major) + std::to_string(properties.minor);
+}
+
+std::uint64_t axis_thread_limit() { return UINT64_MAX; }
+
+std::vector<std::string> compile_options(const std::string& architecture) {
+    return {"--gpu-architecture=" + architecture, "-lineinfo"};
+}
+
+std::string prepare_source(std::string& source) { return wavefront_functions + inline_builtin_headers(source); }
+
+Gemm load_gemm() {
+    const auto library = std::make_shared<SharedLibrary>(
+        std::vector<std::string>{"libcublas.so." + std::to_string(CUBLAS_VER_MAJOR)});
+    cublasHandle_t created = nullptr;
+    check_cublas(library->function<decltype(cublasCreate_v2)>("cublasCreate_v2")(&created));
+    const std::shared_ptr<cublasContext> handle(
+        created, [library, destroy = library->function<decltype(cublasDestroy_v2)>("cublasDestroy_v2")](
+                     cublasHandle_t old) { destroy(old); });
+    // A new handle computes in full single precision, not TF32, as the lesson's kernels do.
+    return [handle, sgemm = library->function<decltype(cublasSgemm_v2)>("cublasSgemm_v2")](
+               const float* a, const float* b, float* c, int n) {
+        // cuBLAS is column-major, and the transpose of a × b is the product of the transposes in reverse.
+        const float one = 1, zero = 0;
+        check_cublas(sgemm(handle.get(), CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, b, n, a, n, &zero, c, n));
+    };
+}
+
+}  // namespace hiplab::runner::platform

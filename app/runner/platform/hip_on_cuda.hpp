@@ -1,0 +1,69 @@
+// HIP's names for the CUDA calls that the runner makes. HIP's own NVIDIA headers do not build against CUDA 13.
+#pragma once
+
+#include <cuda.h>
+#include <cuda_runtime_api.h>
+#include <nvrtc.h>
+
+// NOLINTBEGIN(readability-identifier-naming)
+
+#define hipError_t cudaError_t
+#define hipSuccess cudaSuccess
+#define hipErrorNoDevice cudaErrorNoDevice
+#define hipErrorOutOfMemory cudaErrorMemoryAllocation
+#define hipErrorNotFound cudaErrorSymbolNotFound
+#define hipGetErrorString cudaGetErrorString
+#define hipDeviceProp_t cudaDeviceProp
+#define hipGetDeviceCount cudaGetDeviceCount
+#define hipGetDeviceProperties cudaGetDeviceProperties
+#define hipSetDevice cudaSetDevice
+#define hipDeviceSynchronize cudaDeviceSynchronize
+
+#define hipMemGetInfo cudaMemGetInfo
+#define hipMalloc cudaMalloc
+#define hipFree cudaFree
+#define hipMemcpy cudaMemcpy
+#define hipMemset cudaMemset
+#define hipMemcpyHostToDevice cudaMemcpyHostToDevice
+#define hipMemcpyDeviceToHost cudaMemcpyDeviceToHost
+
+#define hipEvent_t cudaEvent_t
+#define hipEventCreate cudaEventCreate
+#define hipEventDestroy cudaEventDestroy
+#define hipEventRecord cudaEventRecord
+#define hipEventSynchronize cudaEventSynchronize
+#define hipEventElapsedTime cudaEventElapsedTime
+
+#define hiprtcResult nvrtcResult
+#define HIPRTC_SUCCESS NVRTC_SUCCESS
+#define hiprtcProgram nvrtcProgram
+#define hiprtcGetErrorString nvrtcGetErrorString
+#define hiprtcCreateProgram nvrtcCreateProgram
+#define hiprtcDestroyProgram nvrtcDestroyProgram
+#define hiprtcAddNameExpression nvrtcAddNameExpression
+#define hiprtcCompileProgram nvrtcCompileProgram
+#define hiprtcGetLoweredName nvrtcGetLoweredName
+#define hiprtcGetProgramLogSize nvrtcGetProgramLogSize
+#define hiprtcGetProgramLog nvrtcGetProgramLog
+#define hiprtcGetCodeSize nvrtcGetCUBINSize
+#define hiprtcGetCode nvrtcGetCUBIN
+
+#define hipModule_t CUmodule
+#define hipFunction_t CUfunction
+#define HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK
+#define HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES
+#define HIP_LAUNCH_PARAM_BUFFER_POINTER CU_LAUNCH_PARAM_BUFFER_POINTER
+#define HIP_LAUNCH_PARAM_BUFFER_SIZE CU_LAUNCH_PARAM_BUFFER_SIZE
+#define HIP_LAUNCH_PARAM_END CU_LAUNCH_PARAM_END
+
+// Modules belong to CUDA's driver API. The driver is loaded at the first call, so that the runner also starts
+// on a machine that has none.
+hipError_t hipModuleLoadData(hipModule_t* module, const void* image);
+hipError_t hipModuleUnload(hipModule_t module);
+hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, const char* name);
+hipError_t hipFuncGetAttribute(int* value, CUfunction_attribute attribute, hipFunction_t function);
+hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                                 unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                                 CUstream stream, void** parameters, void** extra);
+
+// NOLINTEND(readability-identifier-naming)

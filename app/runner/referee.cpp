@@ -1,0 +1,87 @@
+#include "runner/referee.hpp"
+
+#include <utility>
+
+#include "base/stopwatch.hpp"
+
+namespace hiplab::runner {
+
+Referee::Referee(std::string compiler, Listener listener)
+    : compiler_(std::move(compiler)),
+      listener_(std::move(listener)),
+      thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+
+std::shared_future<SerialLoop> Referee::prepare(const protocol::Function& loop) {
+    const std::scoped_lock lock(mutex_);
+    const auto [entry, is_new] = loops_.try_emplace(callable_source(loop));
+    if (is_new) {
+        entry->second = std::async(std::launch::async, [source = entry->first, compiler = compiler_] {
+            return SerialLoop(source, compiler);
+        });
+    }
+    return entry->second;
+}
+
+void Referee::submit(Case next) {
+    const std::scoped_lock lock(mutex_);
+    waiting_ = std::move(next);
+    submitted_.notify_one();
+}
+
+void Referee::serve(const std::stop_token& stop) {
+    while (true) {
+        std::unique_lock lock(mutex_);
+        if (!submitted_.wait(lock, stop, [this] { return waiting_.has_value(); })) return;
+        const Case current = *std::exchange(waiting_, std::nullopt);
+        lock.unlock();
+        try {
+            listener_(judge(current));
+        } catch (const std::bad_alloc&) {
+            listener_(
+                {current.id, protocol::Failed{true, "the host has too little memory to check the answer"}});
+        } catch (const std::exception& error) {
+            listener_({current.id, protocol::Failed{false, error.what()}});
+        }
+    }
+}
+
+void Referee::run_loop(Instance& instance) {
+    const std::shared_future<SerialLoop> compiled = prepare(instance.problem.loop);
+    const SerialLoop& loop = compiled.get();
+    std::vector<Bytes> buffers = instance.inputs;
+    std::vector<void*> addresses;
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+        // Clearing also touches every page, which would otherwise be counted as the loop's time.
+        const protocol::Buffer& buffer = instance.problem.buffers[i];
+        if (buffer.role == protocol::Role::Output) buffers[i] = Bytes(buffer.bytes(), 0);
+        addresses.push_back(buffers[i].data());
+    }
+    const Stopwatch stopwatch;
+    loop.run(instance.problem.loop.arguments, addresses);
+    instance.loop_milliseconds = stopwatch.milliseconds();
+    instance.expected = std::move(buffers);
+}
+
+protocol::Judged Referee::judge(const Case& current) {
+    Instance& instance = *current.instance;
+    if (instance.expected.empty()) run_loop(instance);
+
+    protocol::Judged judged{current.id};
+    protocol::Verdict verdict{.loop_milliseconds = instance.loop_milliseconds};
+    for (const Output& output : current.outputs) {
+        const protocol::Buffer& buffer = instance.problem.buffers[output.buffer];
+        const Bytes& expected = instance.expected[output.buffer];
+        const Comparison comparison = compare(buffer, output, expected, instance.problem.tolerance);
+        verdict.elements += buffer.elements();
+        verdict.wrong += comparison.wrong;
+        verdict.unwritten += comparison.unwritten;
+        if (!verdict.first_wrong) verdict.first_wrong = comparison.first_wrong;
+        if (current.previews && comparison.wrong > 0) {
+            judged.expected.push_back(make_preview(buffer, expected, comparison.marks));
+        }
+    }
+    judged.outcome = verdict;
+    return judged;
+}
+
+}  // namespace hiplab::runner

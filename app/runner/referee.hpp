@@ -1,0 +1,56 @@
+// Judges launches against the serial loop on a thread of its own, so that a slow loop holds up no launch.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <future>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "protocol/messages.hpp"
+#include "runner/host_data.hpp"
+#include "runner/serial_loop.hpp"
+
+namespace hiplab::runner {
+
+// A problem with its data. The loop runs once for each of these.
+struct Instance {
+    protocol::Problem problem;
+    std::vector<Bytes> inputs;
+    std::vector<Bytes> expected;  // By buffer. Only the referee's thread touches this and the time.
+    double loop_milliseconds = 0;
+};
+
+class Referee {
+public:
+    struct Case {
+        std::uint64_t id = 0;
+        std::shared_ptr<Instance> instance;
+        std::vector<Output> outputs;
+        bool previews = false;
+    };
+    using Listener = std::function<void(protocol::Judged)>;
+
+    Referee(std::string compiler, Listener listener);
+
+    // Starts compiling the loop, if it is new.
+    std::shared_future<SerialLoop> prepare(const protocol::Function& loop);
+    // Replaces a case that is still waiting.
+    void submit(Case next);
+
+private:
+    void serve(const std::stop_token& stop);
+    void run_loop(Instance& instance);
+    protocol::Judged judge(const Case& current);
+
+    std::string compiler_;
+    Listener listener_;
+    std::mutex mutex_;
+    std::condition_variable_any submitted_;
+    std::optional<Case> waiting_;
+    std::map<std::string, std::shared_future<SerialLoop>> loops_;
+    std::jthread thread_;
+};
+
+}  // namespace hiplab::runner
