@@ -1,0 +1,14 @@
+// The subcommands. Each returns the exit status, or throws InputError or MachineError.
+#pragma once
+
+#include "cli/options.hpp"
+
+namespace hiplab::cli {
+
+ExitStatus open_window(const Options& options);
+ExitStatus list_lessons(const Options& options);
+ExitStatus list_devices(const Options& options);
+ExitStatus doctor(const Options& options);
+ExitStatus launch(const Options& options);
+
+}  // namespace hiplab::cli

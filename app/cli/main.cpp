@@ -1,0 +1,48 @@
+// hiplab: the window, and the command line that can compute whatever the window can.
+#include <algorithm>
+#include <cstdio>
+#include <span>
+
+#include "base/errors.hpp"
+#include "cli/commands.hpp"
+#include "cli/json.hpp"
+
+namespace hiplab::cli {
+namespace {
+
+ExitStatus dispatch(const Options& options) {
+    switch (options.command) {
+        case Command::Window: return open_window(options);
+        case Command::Lessons: return list_lessons(options);
+        case Command::Devices: return list_devices(options);
+        case Command::Doctor: return doctor(options);
+        case Command::Launch: return launch(options);
+        case Command::Done: break;
+    }
+    return AllWell;
+}
+
+ExitStatus run(int count, const char* const* words) {
+    const auto fail = [&](const std::exception& error, ExitStatus status) {
+        std::fprintf(stderr, "hiplab: %s\n", error.what());
+        // The flags may be the very thing that could not be parsed.
+        const bool json = std::ranges::count(std::span(words, static_cast<std::size_t>(count)),
+                                             std::string_view("--json")) > 0;
+        if (json && std::ferror(stdout) == 0) print_json(error.what(), status);
+        return status;
+    };
+    try {
+        const ExitStatus status = dispatch(parse_options(count, words));
+        if (std::fflush(stdout) != 0) throw MachineError("cannot write to standard output: " + system_reason());
+        return status;
+    } catch (const InputError& error) {
+        return fail(error, BadInput);
+    } catch (const std::exception& error) {
+        return fail(error, MachinesFault);
+    }
+}
+
+}  // namespace
+}  // namespace hiplab::cli
+
+int main(int count, char** words) { return hiplab::cli::run(count, words); }

@@ -1,0 +1,130 @@
+#include "cli/options.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+
+namespace hiplab::cli {
+namespace {
+
+CLI::Option* add_text(CLI::App& app, const std::string& flag, Typed& value, const std::string& shape,
+                      const std::string& about) {
+    return app
+        .add_option_function<std::string>(
+            flag, [&value](const std::string& text) { value = text; }, about)
+        ->type_name(shape)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void add_common(CLI::App& app, Options& options) {
+    app.add_flag_callback("--json", [&options] { options.json = true; }, "Print one JSON document");
+    add_text(app, "--device", options.device, "ID", "cpu, hip:0, cuda:0... (default: the best found)");
+    add_text(app, "--wavefront", options.wavefront, "32|64",
+             "Lanes in a wavefront on the CPU engine (default: 32)");
+}
+
+void add_launch_settings(CLI::App& app, Options& options) {
+    add_text(app, "--variant", options.variant, "ID", "One of the lesson's kernels (default: its first)");
+    add_text(app, "--kernel", options.kernel, "FILE.hip", "Your own kernel, in place of the lesson's first");
+    add_text(app, "--size", options.size, "N|WxH",
+             "Elements, a matrix's side, or the size to scale the picture to");
+    add_text(app, "--block", options.block, "X[xY[xZ]]", "Threads in a block");
+    add_text(app, "--grid", options.grid, "X[xY[xZ]]", "Blocks in the grid (default: enough for the size)");
+    app.add_option_function<std::vector<std::string>>(
+           "--set",
+           [&options](const std::vector<std::string>& more) {
+               options.knobs.insert(options.knobs.end(), more.begin(), more.end());
+           },
+           "Set one of the variant's knobs")
+        ->type_name("KNOB=VALUE")
+        ->allow_extra_args(false);
+    add_text(app, "--image", options.image, "FILE", "The picture, for a lesson that takes one");
+    add_text(app, "--timeout", options.timeout, "SECONDS", "How long a kernel may run (default: 10)");
+}
+
+void add_window(CLI::App& app, Options& options) {
+    add_text(app, "--lesson", options.lesson, "ID", "The lesson that the window opens on");
+    add_launch_settings(app, options);
+    app.add_flag("--scene", options.scene, "Play the built-in moving scene");
+    add_text(app, "--video", options.video, "FILE", "Play a video");
+    add_text(app, "--camera", options.camera, "DEVICE",
+             "Play a camera: /dev/video0, or lavfi:testsrc2 for a synthetic one");
+    add_text(app, "--window", options.window_size, "WxH", "The window's size in pixels");
+    add_text(app, "--theme", options.theme, "dark|light", "The window's colours (default: dark)");
+    add_text(app, "--screenshot", options.screenshot, "OUT.png",
+             "Draw the first result, save the window, and exit");
+    add_text(app, "--widget-map", options.widget_map, "FILE",
+             "Keep FILE up to date with what is on screen, and where, for tests");
+}
+
+// Flags that only the window has would otherwise be dropped in silence when a command follows them.
+void refuse_window_flags(const CLI::App& app, const CLI::App& command) {
+    for (const CLI::Option* option : app.get_options()) {
+        if (option->count() > 0 && command.get_option_no_throw(option->get_name()) == nullptr) {
+            throw InputError(option->get_name() + " is not a flag of `hiplab " + command.get_name() + "`.");
+        }
+    }
+}
+
+void refuse_extras(const CLI::App& app, const std::vector<std::string>& commands) {
+    const std::vector<std::string> extras = app.remaining(true);
+    if (extras.empty()) return;
+    const bool in_command = !app.get_subcommands().empty();
+    if (!extras[0].starts_with('-')) {
+        throw InputError(in_command ? "unexpected word '" + extras[0] + "'. Run `hiplab --help`."
+                                    : unknown_name_message("command", extras[0], commands));
+    }
+    std::vector<std::string> flags;
+    for (const CLI::Option* option : (in_command ? *app.get_subcommands()[0] : app).get_options()) {
+        if (option->nonpositional()) flags.push_back(option->get_name());
+    }
+    throw InputError(unknown_name_message("flag", split(extras[0], '=')[0], flags));
+}
+
+}  // namespace
+
+Options parse_options(int count, const char* const* words) {
+    Options options;
+    CLI::App app("hiplab: a sandbox for learning GPU programming in HIP. With no command, it opens the window.",
+                 "hiplab");
+    app.footer(
+        "Exit status: 0 all well; 1 the kernel is at fault; 2 bad usage or input; 3 the machine is at fault.");
+    app.set_version_flag("--version", "hiplab " HIPLAB_VERSION);
+    app.allow_extras();
+    app.require_subcommand(0, 1);
+    app.get_formatter()->column_width(26);
+    add_common(app, options);
+    add_window(app, options);
+
+    std::vector<std::string> commands;
+    const auto add_command = [&](const char* name, Command command, const char* about) -> CLI::App& {
+        commands.emplace_back(name);
+        CLI::App& added =
+            *app.add_subcommand(name, about)->callback([&options, command] { options.command = command; });
+        add_common(added, options);
+        return added;
+    };
+    add_command("lessons", Command::Lessons, "List the lessons and their variants");
+    add_command("devices", Command::Devices, "List the devices, the best first");
+    add_command("doctor", Command::Doctor, "Say what this machine has, and how to get what it lacks");
+    CLI::App& launch =
+        add_command("launch", Command::Launch, "Run a lesson's kernel, check its answer and time it");
+    add_text(launch, "lesson", options.lesson, "ID", "One that `hiplab lessons` lists")->required();
+    add_launch_settings(launch, options);
+    add_text(launch, "--output", options.output, "OUT.png", "Save the output as an 8-bit gray PNG");
+
+    try {
+        app.parse(count, words);
+    } catch (const CLI::Success& done) {
+        app.exit(done);
+        return {.command = Command::Done};
+    } catch (const CLI::ParseError& error) {
+        throw InputError(std::string(error.what()) + ". Run `hiplab --help`.");
+    }
+    refuse_extras(app, commands);
+    for (const CLI::App* command : app.get_subcommands()) refuse_window_flags(app, *command);
+    return options;
+}
+
+}  // namespace hiplab::cli

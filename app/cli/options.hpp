@@ -1,0 +1,32 @@
+// The command line as it was typed. Values stay text until they are used, so that a complaint can quote them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hiplab::cli {
+
+enum ExitStatus : std::uint8_t { AllWell = 0, LearnersFault = 1, BadInput = 2, MachinesFault = 3 };
+
+enum class Command : std::uint8_t { Done, Window, Lessons, Devices, Doctor, Launch };
+
+using Typed = std::optional<std::string>;
+
+struct Options {
+    Command command = Command::Window;
+    bool json = false;
+    Typed device, wavefront;
+
+    Typed lesson, variant, kernel, size, block, grid, image, timeout;
+    std::vector<std::string> knobs;
+    Typed output;
+
+    Typed screenshot, video, camera, window_size, theme, widget_map;
+    bool scene = false;
+};
+
+// Answers --help and --version itself, giving Command::Done. Throws InputError.
+Options parse_options(int count, const char* const* words);
+
+}  // namespace hiplab::cli

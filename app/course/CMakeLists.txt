@@ -1,0 +1,2 @@
+hiplab_library(course expression.cpp lesson.cpp lesson_file.cpp table.cpp)
+target_link_libraries(course PUBLIC protocol PRIVATE fmt::fmt tomlplusplus::tomlplusplus PkgConfig::muparser)

@@ -1,0 +1,18 @@
+// Arithmetic in a lesson's description, such as "ceil(n / block_x)".
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace hiplab::course {
+
+using Variables = std::map<std::string, double>;
+
+struct Expression {
+    std::string text = "0";
+
+    // Throws InputError if the text is malformed, uses an unknown name, or gives no finite number.
+    double evaluate(const Variables& variables) const;
+};
+
+}  // namespace hiplab::course

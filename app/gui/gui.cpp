@@ -1,0 +1,5 @@
+#include "gui/gui.hpp"
+namespace hiplab::gui {
+void run(Startup) {}
+lab::Check diagnose_display() { return {}; }
+}  // namespace hiplab::gui

@@ -1,0 +1,37 @@
+// The window, as the command line sees it.
+#pragma once
+
+#include "lab/diagnosis.hpp"
+#include "lab/request.hpp"
+
+namespace hiplab::gui {
+
+constexpr int min_width = 960, min_height = 600;
+
+// Where a lesson's picture comes from.
+struct Source {
+    enum class Kind : std::uint8_t { Still, Scene, Video, Camera };
+
+    Kind kind = Kind::Still;
+    std::string path = {};
+
+    bool operator==(const Source&) const = default;
+};
+
+struct Startup {
+    course::Course course;
+    lab::Request request;  // With its still picture, if its lesson takes one.
+    bool size_is_chosen = false;
+    Source source;
+    std::string device;  // Empty for the best.
+    bool dark = true;
+    int width = 0, height = 0;  // 0 to suit the screen.
+    std::filesystem::path screenshot, widget_map;
+};
+
+// Returns when the window is closed. Throws MachineError if none can be opened.
+void run(Startup startup);
+
+lab::Check diagnose_display();
+
+}  // namespace hiplab::gui

@@ -1,0 +1,25 @@
+#include "lab/backend.hpp"
+
+#include "base/files.hpp"
+
+namespace hiplab::lab {
+
+std::string name_of(Backend backend) {
+    return backend == Backend::Hip ? "hip" : backend == Backend::Cuda ? "cuda" : "cpu";
+}
+
+std::string title_of(Backend backend) {
+    return backend == Backend::Hip ? "ROCm" : backend == Backend::Cuda ? "CUDA" : "CPU engine";
+}
+
+std::filesystem::path runner_path(Backend backend) {
+    return program_folder() / ("hiplab-runner-" + name_of(backend));
+}
+
+std::string Device::id() const { return name_of(backend) + (is_gpu() ? ":" + std::to_string(ordinal) : ""); }
+
+std::string Device::name() const { return is_gpu() ? info.name : "CPU engine (" + info.name + ")"; }
+
+std::string Device::where() const { return is_gpu() ? "on " + info.name : "on this CPU"; }
+
+}  // namespace hiplab::lab

@@ -1,0 +1,252 @@
+#include "lab/operator.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "base/units.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+using Cause = Trouble::Cause;
+using protocol::FindingKind;
+using protocol::Phase;
+
+constexpr double poll_seconds = 0.02;
+// A verdict this prompt is waited for, so that the picture and its marks arrive together.
+constexpr double prompt_seconds = 0.03;
+// A serial loop that has run this long for a problem that is no longer wanted is not waited for.
+constexpr double stale_loop_seconds = 1;
+
+Trouble trouble_of(const protocol::Failed& failed) {
+    return {failed.too_large ? Cause::TooLarge : Cause::Machine, failed.reason};
+}
+
+void blame(const Overrun& overrun, const protocol::Progress& progress, Result& result) {
+    const std::string limit = fmt::format("{:g} s", result.request.timeout_seconds);
+    if (overrun.kind == Overrun::Kind::Runner) {
+        result.trouble = {Cause::Machine,
+                          fmt::format("the runner gave no sign of life for {:g} s", overrun.seconds)};
+    } else if (overrun.kind == Overrun::Kind::Compiler) {
+        result.findings = {{FindingKind::CompileError, 0,
+                            fmt::format("The compiler was still working after {:g} s.", overrun.seconds)}};
+    } else if (overrun.kind == Overrun::Kind::TooMany) {
+        result.trouble = {
+            Cause::TooSlow,
+            fmt::format(
+                "blocks keep finishing, but this CPU would need about {} for all {}, and the time limit is {}",
+                format_milliseconds(overrun.seconds * 1e3), format_count(progress.blocks), limit)};
+    } else if (result.request.variant->is_library) {
+        result.trouble = {Cause::TooSlow, "the library needs longer than the time limit of " + limit};
+    } else {
+        const std::string stuck = progress.blocks == 0
+                                      ? ""
+                                      : fmt::format(", with {} of {} done", format_count(progress.blocks_done),
+                                                    format_count(progress.blocks, "block"));
+        result.findings = {
+            {FindingKind::Timeout, 0,
+             fmt::format("The kernel was still running after {}{}. Does one of its loops never end? If it only "
+                         "has a lot to do, raise --timeout.",
+                         limit, stuck)}};
+    }
+}
+
+// ROCm aborts the process at a memory fault, and a stray write on the CPU can wreck it. Other ends come from
+// outside.
+void blame(const RunnerLink::Death& death, Phase phase, Result& result) {
+    const int signal = death.ending.signal;
+    const bool crashed =
+        signal == SIGABRT || signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE;
+    if (crashed && phase == Phase::Running && !result.request.variant->is_library) {
+        result.findings = {
+            {FindingKind::Fault, 0,
+             "The kernel brought its runner down, most likely by touching memory that is not its own.",
+             death.describe()}};
+    } else {
+        result.trouble = {Cause::Machine, "the runner ended unexpectedly (" + death.describe() +
+                                              "). Launching again starts a new one."};
+    }
+}
+
+std::vector<protocol::Preview> picture_previews(const protocol::Problem& problem) {
+    std::vector<protocol::Preview> previews;
+    for (const protocol::Buffer& buffer : problem.buffers) {
+        if (buffer.role != protocol::Role::Picture) continue;
+        previews.push_back({buffer.name, buffer.type, buffer.view, buffer.width, buffer.height,
+                            static_cast<std::uint32_t>(buffer.width), static_cast<std::uint32_t>(buffer.height),
+                            1, buffer.pixels});
+    }
+    return previews;
+}
+
+}  // namespace
+
+void Operator::launch(std::uint64_t ticket, Request request) {
+    Result result{.ticket = ticket, .request = std::move(request)};
+    try {
+        attempt(result);
+    } catch (const std::bad_alloc&) {
+        result.trouble = {Cause::TooLarge, "the host ran out of memory"};
+    } catch (const std::exception& error) {
+        result.trouble = {Cause::Machine, error.what()};
+    }
+    // After any of these, the runner may be stuck or its device spoilt.
+    const auto is_mild = [](const protocol::Finding& finding) {
+        return finding.kind == FindingKind::CompileError || finding.kind == FindingKind::InvalidLaunch;
+    };
+    if (result.trouble || !std::ranges::all_of(result.findings, is_mild)) drop_runner();
+    if (result.trouble || !result.findings.empty()) return settle(std::move(result));
+    hold_for_verdict(std::move(result));
+}
+
+void Operator::attempt(Result& result) {
+    const Request& request = result.request;
+    result.plan = make_plan(request);
+    protocol::Problem problem = make_problem(request, scaled_picture(request));
+    if (request.options.previews) result.inputs = picture_previews(problem);
+    if (result.plan.refusal) return result.findings.push_back(*result.plan.refusal);
+
+    collect_verdicts(0);  // This also notices a runner that died while it was idle.
+    const bool is_new = problem != problem_;
+    if (is_new && awaits_verdict() && waiting_for_verdict_.seconds() > stale_loop_seconds) drop_runner();
+    connect(request.device);
+    protocol::Launch launch{result.ticket, request.device.ordinal, std::nullopt,
+                            make_call(request, result.plan), request.options};
+    if (is_new || !problem_) {
+        launch.problem = problem_ = std::move(problem);
+        input_previews_.clear();
+    }
+
+    Watchdog watchdog(request.timeout_seconds, result.plan.automatic_grid.volume());
+    try {
+        link_->send(std::move(launch));
+        await_run(result, watchdog);
+    } catch (const protocol::StreamEnded&) {
+        blame(link_->inquest(), watchdog.progress().phase, result);
+    }
+}
+
+void Operator::connect(const Device& device) {
+    if (link_ && device == device_) return;
+    drop_runner();
+    device_ = device;
+    for (BackendReport& report : survey_.reports) {
+        if (report.backend == device.backend) link_ = std::move(report.link);
+    }
+    survey_.reports.clear();  // The other runners would only hold memory.
+    if (!link_) link_ = std::make_unique<RunnerLink>(std::vector<std::string>{runner_path(device.backend)});
+}
+
+const media::Picture& Operator::scaled_picture(const Request& request) {
+    const auto width = static_cast<std::uint32_t>(request.size.width),
+               height = static_cast<std::uint32_t>(request.size.height);
+    if (request.lesson->takes_picture() &&
+        (request.picture != original_ || scaled_.width != width || scaled_.height != height)) {
+        scaled_ = media::resize(request.picture, width, height);
+        original_ = request.picture;
+    }
+    return scaled_;
+}
+
+void Operator::await_run(Result& result, Watchdog& watchdog) {
+    for (const Stopwatch clock; !hooks_.abandon(clock.seconds());) {
+        std::optional<protocol::Reply> reply = link_->receive(poll_seconds);
+        if (!reply) {
+            // Nothing new: only the watchdog has anything to do.
+        } else if (auto* ran = std::get_if<protocol::Ran>(&*reply)) {
+            return accept(std::move(*ran), result);
+        } else if (const auto* failed = std::get_if<protocol::Failed>(&*reply)) {
+            result.trouble = trouble_of(*failed);
+            return;
+        } else if (const auto* judged = std::get_if<protocol::Judged>(&*reply)) {
+            accept(*judged);
+            continue;
+        } else if (const auto* progress = std::get_if<protocol::Progress>(&*reply)) {
+            watchdog.observe(*progress, clock.seconds());
+            hooks_.progress(*progress);
+        }
+        if (const std::optional<Overrun> overrun = watchdog.check(clock.seconds())) {
+            blame(*overrun, watchdog.progress(), result);
+            return drop_runner();
+        }
+    }
+    result.trouble = {Cause::Cancelled, "the launch was cancelled"};
+}
+
+void Operator::accept(protocol::Ran ran, Result& result) {
+    result.timings = ran.timings;
+    result.findings = std::move(ran.findings);
+    result.printed = std::move(ran.printed);
+    result.printed_more = ran.printed_more;
+    result.outputs = std::move(ran.outputs);
+    if (!ran.inputs.empty()) input_previews_ = std::move(ran.inputs);
+    result.inputs.insert(result.inputs.end(), input_previews_.begin(), input_previews_.end());
+}
+
+void Operator::accept(const protocol::Judged& judged) {
+    // Those before it were overtaken, and will never be judged.
+    while (awaits_verdict() && unjudged_.begin()->first <= judged.id) {
+        Result result = std::move(unjudged_.extract(unjudged_.begin()).mapped());
+        if (result.ticket != judged.id) {
+            settle(std::move(result));
+            continue;
+        }
+        if (const auto* failed = std::get_if<protocol::Failed>(&judged.outcome)) {
+            result.trouble = trouble_of(*failed);
+        } else {
+            result.verdict = std::get<protocol::Verdict>(judged.outcome);
+        }
+        result.expected = judged.expected;
+        for (const protocol::Preview& expected : result.expected) {
+            const auto output = std::ranges::find(result.outputs, expected.name, &protocol::Preview::name);
+            if (output != result.outputs.end()) output->marks = expected.marks;
+        }
+        settle(std::move(result));
+    }
+    verdicts_are_prompt_ = waiting_for_verdict_.seconds() < prompt_seconds;
+    waiting_for_verdict_.restart();
+}
+
+void Operator::hold_for_verdict(Result result) {
+    const std::uint64_t ticket = result.ticket;
+    const bool is_next = !awaits_verdict();
+    if (is_next) waiting_for_verdict_.restart();
+    // The runner judges one launch and keeps one waiting, so any between those is already overtaken.
+    while (unjudged_.size() > 2) settle(std::move(unjudged_.extract(std::next(unjudged_.begin())).mapped()));
+    result.awaits_verdict = true;
+    unjudged_.emplace(ticket, std::move(result));
+    if (is_next && verdicts_are_prompt_) collect_verdicts(prompt_seconds);
+    if (const auto waiting = unjudged_.find(ticket); waiting != unjudged_.end()) hooks_.report(waiting->second);
+}
+
+void Operator::collect_verdicts(double seconds) {
+    if (!link_) return;
+    std::string failure;
+    try {
+        const std::optional<protocol::Reply> reply = link_->receive(seconds);
+        if (const auto* judged = reply ? std::get_if<protocol::Judged>(&*reply) : nullptr) accept(*judged);
+        return;
+    } catch (const protocol::StreamEnded&) {
+        failure =
+            "the runner ended while the CPU loop was checking the answer (" + link_->inquest().describe() + ")";
+    } catch (const std::exception& error) {
+        failure = error.what();
+    }
+    for (auto& [ticket, result] : unjudged_) result.trouble = {Cause::Machine, failure};
+    drop_runner();
+}
+
+void Operator::drop_runner() {
+    link_.reset();
+    problem_.reset();
+    for (auto& [ticket, result] : std::exchange(unjudged_, {})) settle(std::move(result));
+}
+
+void Operator::settle(Result result) const {
+    result.awaits_verdict = false;
+    hooks_.report(result);
+}
+
+}  // namespace hiplab::lab

@@ -1,0 +1,54 @@
+// What a learner asks for, and what follows from it before anything runs.
+#pragma once
+
+#include "course/lesson.hpp"
+#include "lab/backend.hpp"
+#include "media/picture.hpp"
+
+namespace hiplab::lab {
+
+constexpr double default_timeout_seconds = 10;
+
+struct Request {
+    std::shared_ptr<const course::Lesson> lesson;
+    std::shared_ptr<const course::Variant> variant;
+    course::Size size;
+    protocol::Dim3 block;
+    std::optional<protocol::Dim3> grid;  // Follows the size and the block unless it is set.
+    std::map<std::string, std::int64_t> knobs;
+    media::Picture picture;  // If the lesson takes one. It is scaled to the size.
+    Device device;
+    double timeout_seconds = default_timeout_seconds;
+    protocol::LaunchOptions options;
+
+    // Changes the variant, keeping the block if the new one allows it.
+    void choose_variant(std::shared_ptr<const course::Variant> next);
+    void choose_picture(media::Picture next);
+};
+
+// The lesson's first variant at its defaults. It has no picture yet.
+Request default_request(std::shared_ptr<const course::Lesson> lesson);
+
+// How a launch's threads meet the problem's elements.
+struct Coverage {
+    std::uint64_t elements = 0, threads = 0;
+    std::uint64_t idle = 0;       // Threads with no element.
+    std::uint64_t missing = 0;    // Elements with no thread.
+    std::uint64_t repeating = 0;  // Threads along an axis that the problem does not have.
+    std::uint64_t most_per_thread = 1;
+};
+
+struct Plan {
+    protocol::Dim3 automatic_grid, grid;
+    Coverage coverage;
+    double bytes = 0, flops = 0;
+    protocol::Tolerance tolerance;
+    std::optional<protocol::Finding> refusal;  // The variant does not allow this block.
+};
+
+Plan make_plan(const Request& request);
+// `picture` is the request's, already scaled.
+protocol::Problem make_problem(const Request& request, const media::Picture& picture);
+protocol::Call make_call(const Request& request, const Plan& plan);
+
+}  // namespace hiplab::lab

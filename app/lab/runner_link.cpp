@@ -1,0 +1,98 @@
+#include "lab/runner_link.hpp"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cmath>
+
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+constexpr std::size_t kept_error_bytes = 4000;
+// A runner never pauses inside a message, and always reads.
+constexpr double stall_seconds = 20;
+constexpr const char* no_answer = "the runner does not answer";
+
+}  // namespace
+
+RunnerLink::RunnerLink(const std::vector<std::string>& command) : process_(command, Process::Group::Own) {
+    process_.input.make_non_blocking();
+    process_.errors.make_non_blocking();
+}
+
+void RunnerLink::send(const protocol::Request& request) { protocol::send(*this, request); }
+
+std::optional<protocol::Reply> RunnerLink::receive(double seconds) {
+    if (!wait_for(process_.output, POLLIN, seconds)) return std::nullopt;
+    if (!greeted_) {
+        protocol::await_greeting(*this);
+        greeted_ = true;
+        return receive(seconds);
+    }
+    return protocol::receive_reply(*this);
+}
+
+void RunnerLink::refuse(const std::optional<protocol::Reply>& reply) {
+    if (!reply) throw MachineError(no_answer);
+    if (const auto* failed = std::get_if<protocol::Failed>(&*reply)) throw MachineError(failed->reason);
+    throw protocol::ProtocolError("the runner answered out of turn");
+}
+
+std::string RunnerLink::Death::describe() const {
+    return ending.describe() + (last_words.empty() ? "" : ": " + last_line(last_words));
+}
+
+RunnerLink::Death RunnerLink::inquest() {
+    // A process that has begun to end keeps its own status, and any compiler that it left behind goes too.
+    process_.kill();
+    const Ending ending = process_.wait();
+    keep_errors();
+    return {ending, std::string(trim(errors_))};
+}
+
+void RunnerLink::read(void* data, std::size_t size) {
+    for (std::size_t done = 0; done < size;) {
+        if (!wait_for(process_.output, POLLIN, stall_seconds)) throw MachineError(no_answer);
+        const std::size_t count = process_.output.read_some(static_cast<char*>(data) + done, size - done);
+        if (count == 0) throw protocol::StreamEnded();
+        done += count;
+    }
+}
+
+void RunnerLink::write(const void* data, std::size_t size) {
+    for (std::size_t done = 0; done < size;) {
+        if (!wait_for(process_.input, POLLOUT, stall_seconds)) throw MachineError(no_answer);
+        const ssize_t count = ::write(process_.input.get(), static_cast<const char*>(data) + done, size - done);
+        if (count < 0 && errno != EAGAIN && errno != EINTR) throw protocol::StreamEnded();
+        if (count > 0) done += static_cast<std::size_t>(count);
+    }
+}
+
+// Standard error is drained meanwhile, or a talkative driver would block on it.
+bool RunnerLink::wait_for(const Descriptor& stream, short event, double seconds) {
+    const Stopwatch waited;
+    do {
+        std::array<pollfd, 2> streams{{{stream.get(), event, 0}, {process_.errors.get(), POLLIN, 0}}};
+        poll(streams.data(), streams.size(),
+             static_cast<int>(std::ceil(std::max(0.0, seconds - waited.seconds()) * 1000)));
+        if (streams[1].revents != 0) keep_errors();
+        if ((streams[1].revents & POLLHUP) != 0) process_.errors.close();
+        if (streams[0].revents != 0) return true;
+    } while (waited.seconds() < seconds);
+    return false;
+}
+
+void RunnerLink::keep_errors() {
+    std::array<char, 4096> chunk;
+    while (const std::size_t count = process_.errors.read_some(chunk.data(), chunk.size())) {
+        errors_.append(chunk.data(), count);
+        if (errors_.size() > kept_error_bytes) errors_.erase(0, errors_.size() - kept_error_bytes);
+    }
+}
+
+}  // namespace hiplab::lab

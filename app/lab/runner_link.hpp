@@ -1,0 +1,49 @@
+// hiplab's end of the conversation with one runner process.
+#pragma once
+
+#include <optional>
+
+#include "base/process.hpp"
+#include "protocol/channel.hpp"
+
+namespace hiplab::lab {
+
+// Destroying it kills the runner. Sending and receiving throw protocol::StreamEnded if the runner is gone.
+class RunnerLink : protocol::Stream {
+public:
+    // Does not wait for the runner, so that several can start side by side.
+    explicit RunnerLink(const std::vector<std::string>& command);
+
+    void send(const protocol::Request& request);
+    // Gives nothing if no message begins within the time. The first is Hello.
+    std::optional<protocol::Reply> receive(double seconds);
+    // Waits for the next message, which must be of this kind.
+    template <class Message>
+    Message expect(double seconds) {
+        std::optional<protocol::Reply> reply = receive(seconds);
+        if (!reply || !std::holds_alternative<Message>(*reply)) refuse(reply);
+        return std::get<Message>(std::move(*reply));
+    }
+
+    struct Death {
+        Ending ending;
+        std::string last_words;  // The end of its standard error.
+
+        std::string describe() const;
+    };
+    // For after StreamEnded.
+    Death inquest();
+
+private:
+    void read(void* data, std::size_t size) override;
+    void write(const void* data, std::size_t size) override;
+    bool wait_for(const Descriptor& stream, short event, double seconds);
+    void keep_errors();
+    [[noreturn]] static void refuse(const std::optional<protocol::Reply>& reply);
+
+    Process process_;
+    bool greeted_ = false;
+    std::string errors_;
+};
+
+}  // namespace hiplab::lab

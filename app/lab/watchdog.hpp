@@ -1,0 +1,41 @@
+// Decides when a launch has gone on too long, and whether the kernel or the size is to blame.
+#pragma once
+
+#include <optional>
+
+#include "protocol/messages.hpp"
+
+namespace hiplab::lab {
+
+struct Overrun {
+    enum class Kind : std::uint8_t {
+        Endless,  // The kernel has had its time, and no more blocks finish.
+        TooMany,  // Blocks keep finishing, but there are too many.
+        Compiler,
+        Runner,
+    };
+
+    Kind kind = Kind::Endless;
+    double seconds = 0;  // For TooMany, how long all blocks would take. Otherwise the limit.
+};
+
+// Times are seconds since the request was sent.
+class Watchdog {
+public:
+    // `busy_blocks` is how many blocks the problem needs. Any beyond those may well have nothing to do.
+    Watchdog(double timeout_seconds, std::uint64_t busy_blocks)
+        : timeout_(timeout_seconds), busy_blocks_(busy_blocks) {}
+
+    void observe(const protocol::Progress& progress, double now);
+    std::optional<Overrun> check(double now) const;
+
+    const protocol::Progress& progress() const { return progress_; }
+
+private:
+    double timeout_;
+    std::uint64_t busy_blocks_;
+    protocol::Progress progress_;
+    double phase_start_ = 0, last_advance_ = 0;
+};
+
+}  // namespace hiplab::lab

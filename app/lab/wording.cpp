@@ -1,0 +1,123 @@
+#include "lab/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/text.hpp"
+#include "base/units.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+const char* element_noun(const Request& request) {
+    return request.lesson->takes_picture() ? "pixel" : "element";
+}
+
+std::string describe_tolerance(protocol::Tolerance tolerance) {
+    if (tolerance.relative == 0) return fmt::format("{:g}", tolerance.absolute);
+    return fmt::format("{:g} + {:g} of the value", tolerance.absolute, tolerance.relative);
+}
+
+std::string describe_first_wrong(const Result& result, const protocol::WrongElement& first) {
+    const course::Lesson& lesson = *result.request.lesson;
+    const course::BufferRule& buffer = lesson.buffers.at(first.buffer);
+    const auto width =
+        static_cast<std::uint64_t>(buffer.shape.front().evaluate(lesson.variables(result.request.size)));
+    const std::string lead =
+        fmt::format("The first is {}: expected {}", name_element(buffer.name, buffer.view, width, first.index),
+                    format_value(first.expected));
+    if (first.unwritten) return lead + ", but it was never written.";
+    const bool exact = result.plan.tolerance == protocol::Tolerance{} || std::isnan(first.got);
+    return fmt::format("{}, got {}{}.", lead, format_value(first.got),
+                       exact ? "" : " (the tolerance is " + describe_tolerance(result.plan.tolerance) + ")");
+}
+
+}  // namespace
+
+std::string describe_size(const Request& request) {
+    if (request.lesson->size_names.size() > 1)
+        return fmt::format("{}×{}", request.size.width, request.size.height);
+    if (request.lesson->threads.size() > 1) return fmt::format("{0}×{0}", request.size.width);
+    return format_count(request.size.width);
+}
+
+std::string describe_coverage(const Request& request, const Coverage& coverage) {
+    if (request.variant->is_library) return "The library chooses its own grid and block.";
+    std::vector<std::string> remarks;
+    if (coverage.most_per_thread > 1)
+        remarks.push_back("up to " + format_count(coverage.most_per_thread) + " each");
+    if (coverage.missing > 0) remarks.push_back(format_count(coverage.missing) + " missing");
+    if (coverage.idle > 0) remarks.push_back(format_count(coverage.idle) + " idle");
+    if (coverage.repeating > 0)
+        remarks.push_back(format_count(coverage.repeating) + " repeating another's work");
+    if (remarks.empty()) remarks.emplace_back("none idle, none missing");
+    return fmt::format("{} for {}: {}.", format_count(coverage.threads, "thread"),
+                       format_count(coverage.elements, element_noun(request)), join(remarks, ", "));
+}
+
+std::string name_element(const std::string& buffer, protocol::View view, std::uint64_t width,
+                         std::uint64_t index) {
+    if (view == protocol::View::Cells) return fmt::format("{}[{}]", buffer, index);
+    if (view == protocol::View::Matrix)
+        return fmt::format("{}[{}] (row {}, column {})", buffer, index, index / width, index % width);
+    return fmt::format("{}[{}] (x {}, y {})", buffer, index, index % width, index / width);
+}
+
+std::string format_value(double value) { return std::isnan(value) ? "NaN" : fmt::format("{:.7g}", value); }
+
+std::string summarise(const Result& result) {
+    if (result.trouble) {
+        switch (result.trouble->cause) {
+            case Trouble::Cause::TooLarge: return "Too large";
+            case Trouble::Cause::TooSlow: return "Too much work";
+            case Trouble::Cause::Machine: return "Could not run";
+            case Trouble::Cause::Cancelled: return "Cancelled";
+        }
+    }
+    if (!result.findings.empty()) {
+        switch (result.findings.front().kind) {
+            case protocol::FindingKind::CompileError: return "Compile error";
+            case protocol::FindingKind::InvalidLaunch: return "Launch refused";
+            case protocol::FindingKind::Timeout: return "Timed out";
+            case protocol::FindingKind::Fault: return "Kernel fault";
+        }
+    }
+    if (!result.verdict) return result.awaits_verdict ? "Checking…" : "Not checked";
+    return result.verdict->wrong == 0 ? "Correct" : format_count(result.verdict->wrong) + " wrong";
+}
+
+std::string explain_verdict(const Result& result) {
+    const protocol::Verdict& verdict = result.verdict.value();
+    const std::string all = format_count(verdict.elements, element_noun(result.request));
+    if (!verdict.first_wrong) {
+        const bool exact = result.plan.tolerance == protocol::Tolerance{};
+        return fmt::format("{}{} {} the CPU loop's{}.", verdict.elements == 1 ? "The " : "All ", all,
+                           verdict.elements == 1 ? "matches" : "match",
+                           exact ? " exactly" : ", to within " + describe_tolerance(result.plan.tolerance));
+    }
+    const char* verb = verdict.wrong == 1 ? "is" : "are";
+    std::string count = fmt::format("{} of {} {} wrong", format_count(verdict.wrong), all, verb);
+    if (verdict.unwritten == verdict.wrong) {
+        count += verdict.wrong == 1 ? ": no thread wrote it" : ": no thread wrote them";
+    } else if (verdict.unwritten > 0) {
+        count += fmt::format(", {} of them never written", format_count(verdict.unwritten));
+    }
+    const bool grid_to_blame = verdict.unwritten > 0 && result.plan.coverage.missing > 0;
+    return fmt::format("{}. {}{}", count, describe_first_wrong(result, *verdict.first_wrong),
+                       grid_to_blame ? " It takes a grid of " + format_shape(result.plan.automatic_grid) +
+                                           " to reach them all."
+                                     : "");
+}
+
+std::string describe_finding(const protocol::Finding& finding) {
+    return finding.line == 0 ? finding.message : fmt::format("Line {}: {}", finding.line, finding.message);
+}
+
+std::string describe_rate(const Result& result) {
+    if (const std::optional<double> rate = result.gigaflops()) return format_figure(*rate) + " GFLOP/s";
+    if (const std::optional<double> rate = result.gigabytes_per_second()) return format_figure(*rate) + " GB/s";
+    return {};
+}
+
+}  // namespace hiplab::lab

@@ -1,0 +1,2 @@
+hiplab_library(media decoders.cpp live_feed.cpp orientation.cpp picture.cpp scene.cpp video.cpp)
+target_link_libraries(media PUBLIC base PRIVATE fmt::fmt PkgConfig::stb PkgConfig::libexif PkgConfig::libheif)

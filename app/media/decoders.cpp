@@ -1,0 +1,200 @@
+#include "media/decoders.hpp"
+
+#include <fmt/core.h>
+#include <libheif/heif.h>
+#include <stb_image.h>
+
+#include <algorithm>
+#include <array>
+#include <regex>
+
+#include "base/errors.hpp"
+#include "base/process.hpp"
+
+namespace hiplab::media {
+namespace {
+
+constexpr const char* cut_short = "it is cut short: the file ends before the picture does";
+
+// Feeds stb_image, which would otherwise take the end of a file for an endless run of zeros.
+struct StbSource {
+    std::string_view rest;
+    const char* look_ahead = nullptr;
+
+    static int read(void* self, char* into, int wanted) {
+        auto& source = *static_cast<StbSource*>(self);
+        if (source.look_ahead == nullptr) source.look_ahead = into;
+        const std::size_t count = source.rest.copy(into, static_cast<std::size_t>(wanted));
+        source.rest.remove_prefix(count);
+        // Only in filling its own small buffer does it ask for more than it needs.
+        if (count < (into == source.look_ahead ? 1 : static_cast<std::size_t>(wanted)))
+            throw BadPicture(cut_short);
+        return static_cast<int>(count);
+    }
+    static void skip(void* self, int count) {
+        std::string_view& rest = static_cast<StbSource*>(self)->rest;
+        rest.remove_prefix(std::min(rest.size(), static_cast<std::size_t>(count)));
+    }
+    static int at_end(void* self) { return static_cast<StbSource*>(self)->rest.empty(); }
+};
+
+// stb_image does not scale such a picture by its largest value.
+bool is_unusual_netpbm(std::string_view bytes) {
+    static const std::regex usual(R"(^P[56]((\s|#[^\n]*\n)+\d+){2}(\s|#[^\n]*\n)+255\s)");
+    const std::string head(bytes.substr(0, 512));
+    return head.starts_with('P') && !std::regex_search(head, usual);
+}
+
+bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
+
+void check_heif(heif_error error) {
+    if (error.code != heif_error_Ok)
+        throw BadPicture(fmt::format("it is damaged or cut short ({})", error.message));
+}
+
+}  // namespace
+
+std::uint32_t read_number(std::string_view bytes, std::size_t offset, std::size_t size, bool big_endian) {
+    std::uint32_t number = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+        const std::size_t place = offset + (big_endian ? i : size - 1 - i);
+        number = number << 8 | (place < bytes.size() ? static_cast<std::uint8_t>(bytes[place]) : 0U);
+    }
+    return number;
+}
+
+void require_allowed_size(std::uint64_t width, std::uint64_t height) {
+    if (width == 0 || height == 0) throw BadPicture("it has no pixels");
+    if (width <= max_side && height <= max_side) return;
+    throw BadPicture(
+        fmt::format("its header says {}x{} pixels, and the limit is {}x{}", width, height, max_side, max_side));
+}
+
+Picture to_gray(const Samples& samples) {
+    Picture picture{samples.width, samples.height, Bytes(std::size_t{samples.width} * samples.height)};
+    std::uint8_t* gray = picture.pixels.data();
+    const bool has_alpha = samples.channels % 2 == 0;
+    for (std::size_t y = 0; y < samples.height; ++y) {
+        const std::uint8_t* pixel = samples.data + y * samples.row_bytes;
+        for (std::size_t x = 0; x < samples.width; ++x, pixel += samples.channels * samples.sample_bytes) {
+            const unsigned alpha = has_alpha ? pixel[(samples.channels - 1) * samples.sample_bytes] : 255;
+            const auto on_white = [&](std::size_t channel) {
+                return (pixel[channel * samples.sample_bytes] * alpha + 255 * (255 - alpha) + 127) / 255;
+            };
+            *gray++ = static_cast<std::uint8_t>(
+                samples.channels < 3
+                    ? on_white(0)
+                    : (299 * on_white(0) + 587 * on_white(1) + 114 * on_white(2) + 500) / 1000);
+        }
+    }
+    return picture;
+}
+
+std::optional<Picture> decode_with_stb(std::string_view bytes) {
+    if (is_unusual_netpbm(bytes)) return std::nullopt;
+    // stb_image will not even say how large a PNG is if it is too large for it.
+    if (is_png(bytes) && bytes.size() >= 24)
+        require_allowed_size(read_number(bytes, 16, 4, true), read_number(bytes, 20, 4, true));
+    int width = 0, height = 0, channels = 0;
+    const int head = static_cast<int>(std::min<std::size_t>(bytes.size(), INT32_MAX));
+    if (stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), head, &width, &height,
+                              &channels) == 0) {
+        return std::nullopt;
+    }
+    require_allowed_size(static_cast<std::uint64_t>(std::llabs(width)),
+                         static_cast<std::uint64_t>(std::llabs(height)));
+
+    StbSource source{bytes};
+    const stbi_io_callbacks callbacks{StbSource::read, StbSource::skip, StbSource::at_end};
+    const std::unique_ptr<stbi_uc, void (*)(void*)> samples(
+        stbi_load_from_callbacks(&callbacks, &source, &width, &height, &channels, 0), stbi_image_free);
+    if (!samples) return std::nullopt;  // ffmpeg may know this kind of the format, such as a compressed BMP.
+    const auto count = [](int number) { return static_cast<std::uint32_t>(number); };
+    return to_gray({samples.get(), count(width), count(height), count(channels),
+                    std::size_t{count(width)} * count(channels)});
+}
+
+std::optional<Picture> decode_with_libheif(std::string_view bytes) {
+    constexpr std::array<std::string_view, 6> brands{"ftypheic", "ftypheix", "ftypmif1",
+                                                     "ftypmsf1", "ftypavif", "ftypavis"};
+    if (bytes.size() < 12 || std::ranges::find(brands, bytes.substr(4, 8)) == brands.end()) return std::nullopt;
+
+    const std::unique_ptr<heif_context, void (*)(heif_context*)> context(heif_context_alloc(),
+                                                                         heif_context_free);
+    check_heif(heif_context_read_from_memory_without_copy(context.get(), bytes.data(), bytes.size(), nullptr));
+    heif_image_handle* primary = nullptr;
+    check_heif(heif_context_get_primary_image_handle(context.get(), &primary));
+    const std::unique_ptr<heif_image_handle, void (*)(const heif_image_handle*)> handle(
+        primary, heif_image_handle_release);
+    require_allowed_size(static_cast<std::uint32_t>(heif_image_handle_get_width(primary)),
+                         static_cast<std::uint32_t>(heif_image_handle_get_height(primary)));
+    heif_image* decoded = nullptr;
+    check_heif(
+        heif_decode_image(primary, &decoded, heif_colorspace_RGB, heif_chroma_interleaved_RGBA, nullptr));
+    const std::unique_ptr<heif_image, void (*)(const heif_image*)> image(decoded, heif_image_release);
+    int row_bytes = 0;
+    const std::uint8_t* data = heif_image_get_plane_readonly(decoded, heif_channel_interleaved, &row_bytes);
+    return to_gray({data, static_cast<std::uint32_t>(heif_image_get_width(decoded, heif_channel_interleaved)),
+                    static_cast<std::uint32_t>(heif_image_get_height(decoded, heif_channel_interleaved)), 4,
+                    static_cast<std::size_t>(row_bytes)});
+}
+
+Picture decode_with_ffmpeg(std::string_view bytes) {
+    if (!find_program("ffmpeg")) {
+        throw MachineError(
+            "it is no PNG, JPEG, BMP, GIF or HEIC file, and other formats need ffmpeg: sudo apt-get install "
+            "ffmpeg");
+    }
+    // Only formats of still pictures are allowed: ffmpeg would also draw a text file, or follow a playlist.
+    const CommandResult result = run_command({"ffmpeg",
+                                              "-v",
+                                              "error",
+                                              "-xerror",
+                                              "-err_detect",
+                                              "explode",
+                                              "-noautorotate",
+                                              "-protocol_whitelist",
+                                              "pipe",
+                                              "-format_whitelist",
+                                              "tiff_pipe,webp_pipe,png_pipe,apng,jpeg_pipe,jpegls_pipe,jpegxl_"
+                                              "pipe,j2k_pipe,bmp_pipe,gif,gif_pipe,pbm_pipe,pgm_pipe,"
+                                              "ppm_pipe,pam_pipe,pcx_pipe,qoi_pipe,sgi_pipe,sunrast_pipe,xpm_"
+                                              "pipe,xbm_pipe,xwd_pipe,dds_pipe,psd_pipe,exr_pipe,ico",
+                                              "-i",
+                                              "pipe:0",
+                                              "-frames:v",
+                                              "1",
+                                              "-sws_flags",
+                                              "accurate_rnd+full_chroma_int",
+                                              "-vf",
+                                              "format=gray|ya8|rgb24|rgba|gray16be|ya16be|rgb48be|rgba64be",
+                                              "-f",
+                                              "image2pipe",
+                                              "-c:v",
+                                              "pam",
+                                              "pipe:1"},
+                                             bytes);
+
+    std::smatch match;
+    static const std::regex header(
+        R"(^P7\nWIDTH (\d{1,9})\nHEIGHT (\d{1,9})\nDEPTH ([1-4])\nMAXVAL (\d+)\n.*\nENDHDR\n)");
+    const std::string head = result.output.substr(0, 200);
+    if (!result.ending.succeeded() || !std::regex_search(head, match, header)) {
+        if (std::regex_search(result.errors, match,
+                              std::regex(R"(Picture size (\d{1,10})x(\d{1,10}) is invalid)"))) {
+            require_allowed_size(std::stoull(match[1]), std::stoull(match[2]));
+            throw BadPicture("ffmpeg cannot read a picture this large. Save it as PNG or JPEG");
+        }
+        throw BadPicture("it is not a picture, or it is damaged or cut short");
+    }
+    const auto number = [&](std::size_t group) { return static_cast<std::uint32_t>(std::stoul(match[group])); };
+    require_allowed_size(number(1), number(2));
+    const std::size_t sample_bytes = match[4] == "255" ? 1 : 2;
+    const std::size_t row_bytes = sample_bytes * number(1) * number(3);
+    const auto start = static_cast<std::size_t>(match.length(0));
+    if (result.output.size() < start + row_bytes * number(2)) throw BadPicture(cut_short);
+    return to_gray({reinterpret_cast<const std::uint8_t*>(result.output.data()) + start, number(1), number(2),
+                    number(3), row_bytes, sample_bytes});
+}
+
+}  // namespace hiplab::media

@@ -1,0 +1,41 @@
+// The three ways in which a file's bytes become a gray picture.
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string_view>
+
+#include "media/picture.hpp"
+
+namespace hiplab::media {
+
+// Says what is wrong with the bytes, to follow the file's name.
+struct BadPicture : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+// Throws BadPicture unless both sides are from 1 to `max_side`.
+void require_allowed_size(std::uint64_t width, std::uint64_t height);
+
+// Samples of eight bits, or of sixteen with the high byte first. Two or four channels end in alpha.
+struct Samples {
+    const std::uint8_t* data;
+    std::uint32_t width, height, channels;
+    std::size_t row_bytes;
+    std::size_t sample_bytes = 1;
+};
+
+Picture to_gray(const Samples& samples);
+
+// The first two give nothing if the format is not theirs. Only libheif turns the picture upright itself.
+std::optional<Picture> decode_with_stb(std::string_view bytes);
+std::optional<Picture> decode_with_libheif(std::string_view bytes);
+Picture decode_with_ffmpeg(std::string_view bytes);
+
+// Turns and mirrors the picture as the EXIF data in the file says.
+Picture turn_upright(Picture picture, std::string_view bytes);
+
+// An unsigned number of `size` bytes. Bytes past the end count as zeros.
+std::uint32_t read_number(std::string_view bytes, std::size_t offset, std::size_t size, bool big_endian);
+
+}  // namespace hiplab::media

@@ -1,0 +1,80 @@
+// Finds the EXIF block in each kind of file, and applies its orientation.
+#include <libexif/exif-data.h>
+
+#include <memory>
+
+#include "media/decoders.hpp"
+
+namespace hiplab::media {
+namespace {
+
+constexpr std::string_view exif_mark{"Exif\0\0", 6};
+
+// A PNG's chunks are length, name, data and checksum. A WebP's are name, length and data padded to even.
+std::string_view find_chunk(std::string_view bytes, bool is_png) {
+    for (std::size_t at = is_png ? 8 : 12; at + 8 <= bytes.size();) {
+        const std::size_t size = read_number(bytes, at + (is_png ? 0 : 4), 4, is_png);
+        if (bytes.substr(at + (is_png ? 4 : 0), 4) == (is_png ? "eXIf" : "EXIF"))
+            return bytes.substr(at + 8, size);
+        at += 8 + size + (is_png ? 4 : size % 2);
+    }
+    return {};
+}
+
+// libexif looks only at the first 64 KiB, and a TIFF's tags usually follow its pixels, so they are moved up.
+std::string tiff_tags(std::string_view bytes) {
+    const bool big_endian = bytes[0] == 'M';
+    const std::size_t tags = read_number(bytes, 4, 4, big_endian);
+    if (tags >= bytes.size()) return {};
+    std::string block(bytes.substr(0, 4));
+    block.append(big_endian ? "\0\0\0\x08" : "\x08\0\0\0", 4);
+    block += bytes.substr(tags, 2 + std::size_t{12} * read_number(bytes, tags, 2, big_endian));
+    return block.append(4, '\0');
+}
+
+// As libexif takes it: the start of a JPEG file, or a marked block.
+std::string exif_block(std::string_view bytes) {
+    if (bytes.starts_with("\xff\xd8")) return std::string(bytes.substr(0, std::size_t{1} << 20));
+    std::string block;
+    if (bytes.starts_with("II") || bytes.starts_with("MM")) block = tiff_tags(bytes);
+    if (bytes.starts_with("\x89PNG") || bytes.starts_with("RIFF"))
+        block = find_chunk(bytes, bytes[0] != 'R').substr(0, 1 << 16);
+    return block.starts_with(exif_mark) ? block : std::string(exif_mark) + block;
+}
+
+unsigned read_orientation(std::string_view bytes) {
+    const std::string block = exif_block(bytes);
+    const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(
+        exif_data_new_from_data(reinterpret_cast<const unsigned char*>(block.data()),
+                                static_cast<unsigned>(block.size())),
+        exif_data_unref);
+    const ExifEntry* entry =
+        exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+    if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return 1;
+    return exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
+}
+
+}  // namespace
+
+Picture turn_upright(Picture picture, std::string_view bytes) {
+    const unsigned orientation = read_orientation(bytes);
+    if (orientation < 2 || orientation > 8) return picture;
+    // How to find an upright pixel in the stored picture.
+    const bool transposed = orientation >= 5;
+    const bool from_right = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
+    const bool from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+
+    Picture upright{transposed ? picture.height : picture.width, transposed ? picture.width : picture.height,
+                    Bytes(picture.pixels.size())};
+    for (std::size_t y = 0; y < upright.height; ++y) {
+        for (std::size_t x = 0; x < upright.width; ++x) {
+            const std::size_t across = transposed ? y : x, down = transposed ? x : y;
+            const std::size_t column = from_right ? picture.width - 1 - across : across;
+            const std::size_t row = from_bottom ? picture.height - 1 - down : down;
+            upright.pixels[y * upright.width + x] = picture.pixels[row * picture.width + column];
+        }
+    }
+    return upright;
+}
+
+}  // namespace hiplab::media
