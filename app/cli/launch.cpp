@@ -53,12 +53,8 @@ void print_timings(const lab::Result& result) {
     const auto print_row = [](const char* name, const std::optional<protocol::Timing>& timing,
                               const std::string& remark) {
         if (!timing) return;
-        const std::string spread = timing->samples == 1
-                                       ? "one run"
-                                       : fmt::format("median of {}, quartiles {} to {}", timing->samples,
-                                                     format_milliseconds(timing->lower_quartile),
-                                                     format_milliseconds(timing->upper_quartile));
-        fmt::print("  {:<10}{:>11}  {:<16}{}\n", name, format_milliseconds(timing->median), remark, spread);
+        fmt::print("  {:<10}{:>11}  {:<16}{}\n", name, format_milliseconds(timing->median), remark,
+                   lab::describe_spread(*timing));
     };
     const lab::Device& device = result.request.device;
     fmt::print("\nMeasured {}:\n", device.where());

@@ -1,2 +1,13 @@
-hiplab_library(gui gui.cpp)
-target_link_libraries(gui PUBLIC lab)
+hiplab_library(gui gui.cpp theme.cpp window.cpp
+  panels/buffers.cpp panels/controls.cpp panels/header.cpp panels/help.cpp panels/history.cpp panels/layout.cpp
+  panels/lesson.cpp panels/lesson_list.cpp panels/results.cpp panels/timings.cpp panels/toolbar.cpp panels/variants.cpp
+  panels/verdict.cpp
+  state/bench.cpp state/history.cpp state/pictures.cpp
+  widgets/bar_chart.cpp widgets/buffer_view.cpp widgets/code_view.cpp widgets/file_dialog.cpp widgets/markdown.cpp
+  widgets/number_field.cpp widgets/paint.cpp widgets/syntax.cpp widgets/ui.cpp)
+target_link_libraries(gui PUBLIC lab PkgConfig::imgui PRIVATE glad glfw PkgConfig::freetype2 PkgConfig::md4c)
+
+hiplab_share(fonts/regular ${HIPLAB_FONT_REGULAR})
+hiplab_share(fonts/bold ${HIPLAB_FONT_BOLD})
+hiplab_share(fonts/italic ${HIPLAB_FONT_ITALIC})
+hiplab_share(fonts/code ${HIPLAB_FONT_CODE})

@@ -14,6 +14,16 @@ const char* element_noun(const Request& request) {
     return request.lesson->takes_picture() ? "pixel" : "element";
 }
 
+std::string name_element(const std::string& buffer, protocol::View view, std::uint64_t width,
+                         std::uint64_t index) {
+    if (view == protocol::View::Cells) return fmt::format("{}[{}]", buffer, index);
+    if (view == protocol::View::Matrix)
+        return fmt::format("{}[{}] (row {}, column {})", buffer, index, index / width, index % width);
+    return fmt::format("{}[{}] (x {}, y {})", buffer, index, index % width, index / width);
+}
+
+std::string format_value(double value) { return std::isnan(value) ? "NaN" : fmt::format("{:.7g}", value); }
+
 std::string describe_tolerance(protocol::Tolerance tolerance) {
     if (tolerance.relative == 0) return fmt::format("{:g}", tolerance.absolute);
     return fmt::format("{:g} + {:g} of the value", tolerance.absolute, tolerance.relative);
@@ -56,15 +66,11 @@ std::string describe_coverage(const Request& request, const Coverage& coverage) 
                        format_count(coverage.elements, element_noun(request)), join(remarks, ", "));
 }
 
-std::string name_element(const std::string& buffer, protocol::View view, std::uint64_t width,
-                         std::uint64_t index) {
-    if (view == protocol::View::Cells) return fmt::format("{}[{}]", buffer, index);
-    if (view == protocol::View::Matrix)
-        return fmt::format("{}[{}] (row {}, column {})", buffer, index, index / width, index % width);
-    return fmt::format("{}[{}] (x {}, y {})", buffer, index, index % width, index / width);
+std::string describe_spread(const protocol::Timing& timing) {
+    if (timing.samples == 1) return "one run";
+    return fmt::format("median of {}, quartiles {} to {}", timing.samples,
+                       format_milliseconds(timing.lower_quartile), format_milliseconds(timing.upper_quartile));
 }
-
-std::string format_value(double value) { return std::isnan(value) ? "NaN" : fmt::format("{:.7g}", value); }
 
 std::string summarise(const Result& result) {
     if (result.trouble) {

@@ -9,10 +9,8 @@ namespace hiplab::lab {
 std::string describe_size(const Request& request);
 // "1,024 threads for 1,000 elements: 24 idle."
 std::string describe_coverage(const Request& request, const Coverage& coverage);
-// "c[896]" or "out at x 3, y 7".
-std::string name_element(const std::string& buffer, protocol::View view, std::uint64_t width,
-                         std::uint64_t index);
-std::string format_value(double value);
+// "median of 15, quartiles 1.20 ms to 1.25 ms"
+std::string describe_spread(const protocol::Timing& timing);
 
 // "Correct", "104 wrong", "Compile error": a word or two, for tables and headlines.
 std::string summarise(const Result& result);
@@ -24,7 +22,7 @@ std::string describe_finding(const protocol::Finding& finding);
 std::string describe_rate(const Result& result);
 
 constexpr const char* cpu_time_caveat =
-    "These are this CPU's times. They do not say which launch shape or variant a GPU would run faster.";
+    "These are this CPU's times. A GPU would rank shapes and variants differently.";
 constexpr const char* cache_caveat =
     "The data fits in the GPU's cache, so the kernel's time leaves device memory out.";
 

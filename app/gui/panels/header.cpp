@@ -1,0 +1,78 @@
+// The top line: the device, text size, theme and help.
+#include <algorithm>
+
+#include "gui/panels/panels.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+std::string label_of(const Bench& bench, const lab::Device& device) {
+    if (device.is_gpu()) return device.name() + " (" + device.id() + ")";
+    return bench.devices().size() == 1 ? "No GPU: CPU engine" : "CPU engine";
+}
+
+void draw_device_picker(const Screen& screen, float width) {
+    Ui& ui = screen.ui;
+    Bench& bench = screen.bench;
+    const std::string current =
+        bench.devices().empty() ? "Looking for devices…" : label_of(bench, bench.request().device);
+    ui.drop_down("Device", current, std::min(width, ui.button_width(current) + ui.em(2)), [&] {
+        for (const lab::Device& device : bench.devices()) {
+            if (!ui.item(label_of(bench, device), device == bench.request().device)) continue;
+            lab::Request request = bench.request();
+            request.device = device;
+            bench.set(std::move(request));
+        }
+    });
+}
+
+}  // namespace
+
+void draw_header(const Screen& screen, bool with_lessons) {
+    Ui& ui = screen.ui;
+    Bench& bench = screen.bench;
+    View& view = screen.view;
+    const ImVec2 start = ImGui::GetCursorScreenPos();
+    ImGui::Dummy({with_lessons ? ui.em(4.6F) : ui.em(8.6F), ImGui::GetFrameHeight()});
+    const float size = ui.fonts().heading->FontSize * ImGui::GetIO().FontGlobalScale;
+    ImGui::GetWindowDrawList()->AddText(ui.fonts().heading, size,
+                                        start + ImVec2(ui.em(0.7F), (ImGui::GetFrameHeight() - size) / 2),
+                                        ui.colours().accent, "hiplab");
+    if (with_lessons) {
+        ImGui::SameLine();
+        ui.drop_down("Lessons", bench.request().lesson->title, ui.em(10), [&] {
+            for (const auto& lesson : bench.course().lessons) {
+                if (ui.item(lesson->title, lesson == bench.request().lesson)) bench.choose_lesson(lesson);
+            }
+        });
+    }
+    ImGui::SameLine(0, ImGui::GetStyle().ItemSpacing.x + ImGui::GetStyle().WindowPadding.x);
+    ImGui::AlignTextToFramePadding();
+    ui.term(
+        "Device",
+        "What runs the kernel. With no GPU, the CPU engine runs the same HIP source on this computer's cores.");
+
+    const float gap = ImGui::GetStyle().ItemSpacing.x, square = ImGui::GetFrameHeight(),
+                theme_width = ui.button_width("Light");
+    const float right = ui.text_width("Text") + 2 * square + theme_width + ui.button_width("Help") + 4 * gap;
+    ImGui::SameLine();
+    draw_device_picker(screen, ImGui::GetContentRegionAvail().x - right - 2 * gap);
+
+    align_right(right);
+    ui.text("Text");
+    ImGui::SameLine();
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+    if (ui.button("−", "Smaller text (Ctrl+−)", square)) view.change_text_size(-1);
+    ImGui::SameLine();
+    ImGui::BeginDisabled(!view.can_enlarge);
+    if (ui.button("+", view.can_enlarge ? "Larger text (Ctrl+=)" : "Larger text needs a larger window", square))
+        view.change_text_size(1);
+    ImGui::EndDisabled();
+    ImGui::PopStyleVar();
+    ImGui::SameLine();
+    if (ui.button(view.dark ? "Light" : "Dark", "Change the theme", theme_width)) view.dark = !view.dark;
+    ImGui::SameLine();
+    if (ui.button("Help", "F1")) view.help = true;
+}
+
+}  // namespace hiplab::gui

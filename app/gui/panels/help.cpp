@@ -1,0 +1,43 @@
+#include "gui/panels/panels.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+constexpr const char* help = R"(
+Pick a lesson, move a control, and the kernel runs again. Its answer is checked, element by element, against the
+plain loop in the *CPU loop* tab. Rest the pointer on a word with a dotted line under it to learn what it means.
+
+## Pictures
+
+- Scroll to zoom, drag to pan, and double-click to see everything. Close up, each cell shows its number.
+- Drop a photograph or a video on the window to find its edges.
+- Drop a `.hip` file to run a kernel of your own. *Launch* reads it again, so keep it open in your editor.
+
+## Keys
+
+- **F5** launches, and **Esc** cancels. **F11** fills the screen.
+- **Ctrl+O** opens a file, **Ctrl+S** saves the output, and **Ctrl+P** pauses a moving picture.
+- **Ctrl+=** and **Ctrl+−** change the size of the text.
+
+## Without a GPU
+
+The CPU engine runs the same source and gives the same answers, but its times say nothing of a GPU's.
+If this computer has a GPU that is not in the *Device* list, `hiplab doctor` says why.
+)";
+
+}  // namespace
+
+void draw_help(const Screen& screen) {
+    Ui& ui = screen.ui;
+    View& view = screen.view;
+    ui.dialog("Using hiplab", view.help, {ui.em(40), ui.em(27)}, [&] {
+        ImGui::BeginChild("text", {0, -ImGui::GetFrameHeightWithSpacing()});
+        view.help_text.draw(ui, help);
+        ImGui::EndChild();
+        ImGui::NewLine();
+        align_right(ui.em(5));
+        if (ui.primary_button("Close", "", ui.em(5))) view.help = false;
+    });
+}
+
+}  // namespace hiplab::gui

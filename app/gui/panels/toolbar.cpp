@@ -1,0 +1,100 @@
+// Above the buffers: where the picture comes from, and what to do with the output.
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "gui/panels/panels.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = Source::Kind;
+
+fs::path photo_folder() { return data_folder() / "assets" / "photos"; }
+
+std::string label_of(const Source& source) {
+    const fs::path path = source.path;
+    if (source.kind == Kind::Scene) return "Moving scene";
+    if (source.kind == Kind::Camera) return "Camera " + source.path;
+    if (path.parent_path() != photo_folder()) return path.filename();
+    std::string name = as_sentence(path.stem());
+    name.pop_back();
+    return name;
+}
+
+void list_sources(const Screen& screen) {
+    const auto offer = [&](const Source& source, const std::string& label) {
+        if (screen.ui.item(label, source == screen.bench.pictures().source())) screen.bench.open_source(source);
+    };
+    std::error_code ignored;
+    std::vector<fs::path> photos(fs::directory_iterator(photo_folder(), ignored), {});
+    std::ranges::sort(photos);
+    for (const fs::path& photo : photos) {
+        if (media::has_picture_extension(photo)) offer({Kind::Still, photo}, label_of({Kind::Still, photo}));
+    }
+    ImGui::Separator();
+    offer({Kind::Scene}, label_of({Kind::Scene}));
+    const std::vector<media::Camera> cameras = media::find_cameras();
+    for (const media::Camera& camera : cameras) offer({Kind::Camera, camera.device}, "Camera: " + camera.name);
+    if (cameras.empty()) screen.ui.text("No camera is plugged in", screen.ui.colours().faint);
+    ImGui::Separator();
+    if (screen.ui.item("A picture or video of your own…")) ask_to_open(screen);
+}
+
+void draw_source(const Screen& screen, float room) {
+    Ui& ui = screen.ui;
+    const Pictures& pictures = screen.bench.pictures();
+    const float pause_width = ui.button_width("Pause"), gap = ImGui::GetStyle().ItemSpacing.x;
+    const float width = std::min(ui.em(11), room - (pictures.is_moving() ? pause_width + gap : 0));
+    ui.drop_down("Source", pictures.is_opening() ? "Opening…" : label_of(pictures.source()), width,
+                 [&] { list_sources(screen); });
+    if (pictures.is_moving()) {
+        ImGui::SameLine();
+        if (ui.button(pictures.is_playing() ? "Pause" : "Play", "Ctrl+P", pause_width))
+            screen.bench.set_paused(pictures.is_playing());
+    }
+}
+
+}  // namespace
+
+void ask_to_open(const Screen& screen) {
+    const auto can_open = [](const fs::path& file) {
+        return media::has_picture_extension(file) || media::has_video_extension(file) || is_kernel_file(file);
+    };
+    screen.view.files.ask_to_open("Open a picture, a video or a kernel", can_open,
+                                  [&bench = screen.bench](const fs::path& file) { bench.open_file(file); });
+}
+
+void ask_to_save(const Screen& screen) {
+    screen.view.files.ask_to_save("Save the output", screen.bench.request().lesson->id + ".png",
+                                  [&bench = screen.bench](const fs::path& file) { bench.save_output(file); });
+}
+
+void draw_toolbar(const Screen& screen) {
+    auto& [ui, bench, view] = screen;
+    const char* full_screen = view.full_screen ? "Leave full screen" : "Full screen";
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    const float right =
+        ui.button_width("Open…") + ui.button_width("Save…") + ui.button_width(full_screen) + 2 * gap;
+    const float room = ImGui::GetContentRegionAvail().x - right - gap;
+    if (bench.request().lesson->takes_picture()) {
+        draw_source(screen, room);
+    } else {
+        ImGui::AlignTextToFramePadding();
+        ui.text_within(room, "Random inputs from −1 to 1", ui.colours().faint);
+    }
+    align_right(right);
+    if (ui.button(
+            "Open…",
+            "A picture, a video, or a kernel of your own. Dropping one on the window works too. (Ctrl+O)"))
+        ask_to_open(screen);
+    ImGui::SameLine();
+    ImGui::BeginDisabled(bench.result() == nullptr || bench.result()->outputs.empty());
+    if (ui.button("Save…", "Save the output as a PNG file (Ctrl+S)")) ask_to_save(screen);
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    if (ui.button(full_screen, "Only the pictures and the verdict, for a projector (F11)"))
+        view.full_screen = !view.full_screen;
+}
+
+}  // namespace hiplab::gui

@@ -1,0 +1,32 @@
+// The launches that a learner has made, kept without their pictures so that they can be compared.
+#pragma once
+
+#include <deque>
+
+#include "lab/result.hpp"
+
+namespace hiplab::gui {
+
+class History {
+public:
+    struct Entry {
+        std::size_t number;
+        lab::Result result;
+    };
+
+    void add(const lab::Result& result);
+    // Brings an entry up to date, if the ticket has one.
+    void update(const lab::Result& result);
+    void clear() { entries_.clear(); }
+
+    // Newest first.
+    const std::deque<Entry>& entries() const { return entries_; }
+    // The last launch of a variant at the request's size on its device, or null.
+    const lab::Result* latest(const lab::Request& request, const course::Variant& variant) const;
+
+private:
+    std::deque<Entry> entries_;
+    std::size_t added_ = 0;
+};
+
+}  // namespace hiplab::gui

@@ -1,0 +1,38 @@
+// A buffer as a picture that can be zoomed and panned, in step with the views beside it.
+#pragma once
+
+#include <optional>
+
+#include "gui/widgets/paint.hpp"
+#include "gui/widgets/ui.hpp"
+
+namespace hiplab::gui {
+
+// What a row of views shares.
+struct Viewpoint {
+    double zoom = 1;                        // 1 fits the whole buffer.
+    double centre_x = 0.5, centre_y = 0.5;  // As shares of its width and height.
+    std::optional<std::size_t> pointed_cell;
+};
+
+class BufferView {
+public:
+    BufferView() = default;
+    BufferView(const BufferView&) = delete;
+    BufferView& operator=(const BufferView&) = delete;
+    ~BufferView();
+
+    // Moves the viewpoint with the wheel and by dragging. Returns the cell under the pointer.
+    std::optional<std::size_t> draw(Ui& ui, const protocol::Preview& preview, Viewpoint& viewpoint,
+                                    ImVec2 size);
+
+private:
+    void upload(const protocol::Preview& preview, const Patch& patch);
+
+    unsigned texture_ = 0;
+    protocol::Preview painted_;  // Holding its bytes keeps their addresses from being used again.
+    Patch patch_;
+    std::optional<lab::Brightness> brightness_;
+};
+
+}  // namespace hiplab::gui

@@ -1,0 +1,159 @@
+#include "gui/widgets/file_dialog.hpp"
+
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path home_folder() {
+    const char* home = std::getenv("HOME");
+    return home != nullptr ? home : "/";
+}
+
+}  // namespace
+
+void FileDialog::ask_to_open(std::string title, Filter filter, Action action) {
+    title_ = std::move(title);
+    filter_ = std::move(filter);
+    action_ = std::move(action);
+    name_.clear();
+    extension_.clear();
+    open_ = true;
+    std::error_code ignored;
+    enter(folder_.empty() ? fs::current_path(ignored) : folder_);
+}
+
+void FileDialog::ask_to_save(std::string title, const fs::path& suggestion, Action action) {
+    const auto is_alike = [extension = suggestion.extension().string()](const fs::path& file) {
+        return lower_case(file.extension().string()) == extension;
+    };
+    ask_to_open(std::move(title), is_alike, std::move(action));
+    name_ = suggestion;
+    extension_ = suggestion.extension();
+}
+
+void FileDialog::enter(const fs::path& folder) {
+    std::error_code error, ignored;
+    std::vector<Entry> entries;
+    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
+        const std::string name = entry->path().filename();
+        const bool is_folder = entry->is_directory(ignored);
+        if (!name.starts_with('.') && (is_folder || filter_(name))) entries.push_back({is_folder, name});
+    }
+    focus_name_ = true;
+    to_replace_.clear();
+    complaint_ = error ? "Cannot look in " + folder.string() + ": " + error.message() + "." : "";
+    if (error) return;
+    std::ranges::sort(entries, {},
+                      [](const Entry& entry) { return std::pair(!entry.is_folder, lower_case(entry.name)); });
+    entries_ = std::move(entries);
+    folder_ = fs::canonical(folder, ignored);
+}
+
+void FileDialog::confirm() {
+    focus_name_ = true;
+    if (name_.empty()) return;
+    fs::path file = name_ == "~" || name_.starts_with("~/") ? fs::path(home_folder().string() + name_.substr(1))
+                                                            : folder_ / name_;
+    std::error_code ignored;
+    if (fs::is_directory(file, ignored)) {
+        name_.clear();
+        return enter(file);
+    }
+    if (extension_.empty() && !fs::exists(file, ignored)) {
+        complaint_ = "There is no file " + file.string() + ".";
+        return;
+    }
+    if (!extension_.empty()) {
+        if (!filter_(file)) file += extension_;
+        try {
+            require_writable(file);
+        } catch (const InputError& error) {
+            complaint_ = as_sentence(error.what());
+            return;
+        }
+        if (fs::exists(file, ignored) && std::exchange(to_replace_, file) != file) {
+            complaint_ = file.filename().string() + " is already there. Replace it?";
+            return;
+        }
+    }
+    open_ = false;
+    action_(file);
+}
+
+void FileDialog::draw_entries(Ui& ui) {
+    std::optional<Entry> picked;
+    ImGuiListClipper clipper;
+    clipper.Begin(static_cast<int>(entries_.size()));
+    while (clipper.Step()) {
+        for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
+            const Entry& entry = entries_[static_cast<std::size_t>(index)];
+            ImGui::PushStyleColor(ImGuiCol_Text, entry.is_folder ? ui.colours().accent : ui.colours().text);
+            if (ui.item(entry.name + (entry.is_folder ? "/" : ""), entry.name == name_)) picked = entry;
+            ImGui::PopStyleColor();
+        }
+    }
+    if (entries_.empty()) ui.text("Nothing of that kind is here.", ui.colours().faint);
+    if (!picked) return;
+    const bool twice = ImGui::IsMouseDoubleClicked(0);
+    if (picked->is_folder && !twice) {
+        enter(folder_ / picked->name);
+        ImGui::SetScrollY(0);
+    } else if (!picked->is_folder) {
+        // The second click of a habitual double click on a folder must not open a file inside it.
+        if (std::exchange(name_, picked->name) == picked->name && twice) confirm();
+    }
+}
+
+void FileDialog::draw(Ui& ui) {
+    if (title_.empty()) return;
+    ui.dialog(title_, open_, {ui.em(38), ui.em(29)}, [&] {
+        if (ui.button("Up", "The folder that holds this one")) enter(folder_.parent_path());
+        ImGui::SameLine();
+        if (ui.button("Home")) enter(home_folder());
+        ImGui::SameLine();
+        ui.text_within(ImGui::GetContentRegionAvail().x, folder_.string(), ui.colours().faint);
+
+        ImGui::PushStyleColor(ImGuiCol_ChildBg, ui.colours().well);
+        ImGui::BeginChild("entries", {0, -2 * ImGui::GetFrameHeightWithSpacing()}, false,
+                          ImGuiWindowFlags_AlwaysUseWindowPadding);
+        ImGui::PopStyleColor();
+        draw_entries(ui);
+        ImGui::EndChild();
+
+        if (std::exchange(focus_name_, false)) ImGui::SetKeyboardFocusHere();
+        ImGui::SetNextItemWidth(-1);
+        bool confirmed =
+            ImGui::InputTextWithHint("##name", "A file's name, or a whole path", &name_,
+                                     ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+        if (ImGui::IsItemEdited()) {
+            to_replace_.clear();
+            complaint_.clear();
+        }
+        ui.record("file name", ImGui::IsItemActive() ? "active" : "");
+        const float buttons = ui.em(10) + ImGui::GetStyle().ItemSpacing.x;
+        ImGui::AlignTextToFramePadding();
+        ui.text_within(ImGui::GetContentRegionAvail().x - buttons - ui.em(), complaint_, ui.colours().bad);
+        ui.record("file complaint", complaint_);
+        align_right(buttons);
+        if (ui.button("Cancel", "", ui.em(5))) open_ = false;
+        ImGui::SameLine();
+        confirmed |= ui.primary_button(extension_.empty()    ? "Open"
+                                       : to_replace_.empty() ? "Save"
+                                                             : "Replace",
+                                       "", ui.em(5));
+        if (confirmed) confirm();
+    });
+}
+
+}  // namespace hiplab::gui

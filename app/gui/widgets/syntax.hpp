@@ -1,0 +1,20 @@
+// Splits C++ and HIP into the kinds of token that get a colour.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace hiplab::gui {
+
+enum class TokenKind : std::uint8_t { Plain, Keyword, Type, Builtin, Literal, Comment, Directive };
+
+struct Token {
+    TokenKind kind;
+    std::string_view text;
+};
+
+// A list for each line. Joined, a line's tokens are exactly its text.
+std::vector<std::vector<Token>> tokenise(std::string_view source);
+
+}  // namespace hiplab::gui

@@ -1,0 +1,264 @@
+#include "gui/widgets/ui.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+
+#include "base/text.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+constexpr double tooltip_delay_seconds = 0.4;
+
+double now() {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+// How many bytes of the text fit in the width.
+std::size_t fitting_length(std::string_view text, float width, const ImFont* font) {
+    if (text.empty()) return 0;
+    if (font == nullptr) font = ImGui::GetFont();
+    const char* end = text.data();
+    font->CalcTextSizeA(font->FontSize * ImGui::GetIO().FontGlobalScale, std::max(1.0F, width), 0, text.data(),
+                        text.data() + text.size(), &end);
+    return static_cast<std::size_t>(end - text.data());
+}
+
+std::string shortened(const Ui& ui, std::string_view text, float width, ImFont* font) {
+    if (ui.text_width(text, font) <= width) return std::string(text);
+    return std::string(text.substr(0, fitting_length(text, width - ui.text_width("…", font), font))) + "…";
+}
+
+}  // namespace
+
+void Ui::record(std::string_view name, std::string_view text) {
+    const ImVec2 from = ImGui::GetItemRectMin(), to = ImGui::GetItemRectMax();
+    const ImVec2 clip_from = ImGui::GetWindowDrawList()->GetClipRectMin(),
+                 clip_to = ImGui::GetWindowDrawList()->GetClipRectMax();
+    const bool clipped =
+        from.x < clip_from.x - 1 || from.y < clip_from.y - 1 || to.x > clip_to.x + 1 || to.y > clip_to.y + 1;
+    std::string plain(text);
+    std::ranges::replace(plain, '\n', ' ');
+    map += fmt::format("{}\t{:.0f}\t{:.0f}\t{:.0f}\t{:.0f}\t{:d}\t{}\n", name, from.x, from.y, to.x - from.x,
+                       to.y - from.y, clipped, plain);
+}
+
+void Ui::tooltip(std::string_view text) {
+    if (text.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsMouseDown(0))
+        return;
+    const ImVec2 corner = ImGui::GetItemRectMin();
+    if (corner.x != hovered_item_.x || corner.y != hovered_item_.y ||
+        ImGui::GetFrameCount() > hovered_frame_ + 1) {
+        hovered_item_ = corner;
+        hovered_since_ = now();
+    }
+    hovered_frame_ = ImGui::GetFrameCount();
+    // A tooltip takes a frame or two to find its size.
+    const double shown_for = now() - hovered_since_ - tooltip_delay_seconds;
+    if (shown_for < 0.15) redraw_within(std::max(0.02, -shown_for));
+    if (shown_for < 0) return;
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1.0F);
+    ImGui::BeginTooltip();
+    this->text(wrap(text, em(22), fonts().regular), colours().text, fonts().regular);
+    record("tooltip", text);
+    ImGui::EndTooltip();
+    ImGui::PopStyleVar();
+}
+
+void Ui::text(std::string_view text, ImU32 colour, ImFont* font) const {
+    ImGui::PushFont(font != nullptr ? font : ImGui::GetFont());
+    ImGui::PushStyleColor(ImGuiCol_Text, colour != 0 ? colour : colours().text);
+    ImGui::TextUnformatted(text.empty() ? "" : text.data(), text.empty() ? nullptr : text.data() + text.size());
+    ImGui::PopStyleColor();
+    ImGui::PopFont();
+}
+
+std::string Ui::wrap(std::string_view text, float width, ImFont* font) const {
+    std::string wrapped;
+    for (std::string_view rest : split(text, '\n')) {
+        do {
+            std::size_t end = fitting_length(rest, width, font);
+            // Only a word that is too long for any line, such as a path, is broken.
+            if (const std::size_t space = rest.rfind(' ', end);
+                end < rest.size() && space != std::string_view::npos)
+                end = space;
+            if (end == 0) end = rest.size();
+            (wrapped += rest.substr(0, end)) += '\n';
+            rest = trim(rest.substr(end));
+        } while (!rest.empty());
+    }
+    wrapped.pop_back();
+    return wrapped;
+}
+
+void Ui::paragraph(std::string_view text, ImU32 colour, ImFont* font) const {
+    this->text(wrap(text, ImGui::GetContentRegionAvail().x, font), colour, font);
+}
+
+void Ui::text_within(float width, std::string_view text, ImU32 colour, ImFont* font) {
+    const std::string shown = shortened(*this, text, width, font);
+    this->text(shown, colour, font);
+    if (shown != text) tooltip(text);
+}
+
+void Ui::term(std::string_view name, std::string_view meaning) {
+    text(name);
+    const ImVec2 end = ImGui::GetItemRectMax();
+    const int dots = static_cast<int>(ImGui::GetItemRectSize().x / 3);
+    for (int dot = 1; dot <= dots; ++dot) {
+        const ImVec2 at(end.x - 3 * static_cast<float>(dot), end.y);
+        ImGui::GetWindowDrawList()->AddRectFilled(at, at + ImVec2(1, 1), colours().faint);
+    }
+    record("term " + std::string(name));
+    tooltip(meaning);
+}
+
+float Ui::text_width(std::string_view text, ImFont* font) const {
+    if (text.empty()) return 0;
+    ImGui::PushFont(font != nullptr ? font : ImGui::GetFont());
+    const float width = ImGui::CalcTextSize(text.data(), text.data() + text.size()).x;
+    ImGui::PopFont();
+    return width;
+}
+
+float Ui::button_width(std::string_view label) const {
+    return text_width(label) + 2 * ImGui::GetStyle().FramePadding.x;
+}
+
+bool Ui::button(const std::string& label, std::string_view hint, float width) {
+    const bool pressed = ImGui::Button(label.c_str(), {width, 0});
+    record(label);
+    tooltip(hint);
+    return pressed;
+}
+
+bool Ui::primary_button(const std::string& label, std::string_view hint, float width) {
+    ImGui::PushStyleColor(ImGuiCol_Button, colours().accent);
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, with_alpha(colours().accent, 0.85F));
+    ImGui::PushStyleColor(ImGuiCol_ButtonActive, with_alpha(colours().accent, 0.7F));
+    ImGui::PushStyleColor(ImGuiCol_Text, colours().on_accent);
+    ImGui::PushFont(fonts().bold);
+    const bool pressed = button(label, hint, width);
+    ImGui::PopFont();
+    ImGui::PopStyleColor(4);
+    return pressed;
+}
+
+bool Ui::checkbox(const std::string& label, bool& value, std::string_view hint) {
+    const bool changed = ImGui::Checkbox(label.c_str(), &value);
+    record(label, value ? "on" : "off");
+    tooltip(hint);
+    return changed;
+}
+
+bool Ui::choice(const std::string& label, bool chosen, std::string_view hint, float width) {
+    ImGui::PushID(label.c_str());
+    ImGui::PushStyleColor(ImGuiCol_Button, chosen ? with_alpha(colours().accent, 0.22F) : colours().control);
+    ImGui::PushStyleColor(ImGuiCol_Border, colours().accent);
+    ImGui::PushStyleVar(ImGuiStyleVar_FrameBorderSize, chosen ? 1.0F : 0.0F);
+    const bool pressed = ImGui::Button(shortened(*this, label, width - em(0.6F), nullptr).c_str(), {width, 0});
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor(2);
+    ImGui::PopID();
+    record(label, chosen ? "chosen" : "");
+    tooltip(hint);
+    return pressed;
+}
+
+void Ui::drop_down(const std::string& name, const std::string& current, float width,
+                   const std::function<void()>& items) {
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float height = ImGui::GetFrameHeight();
+    ImGui::SetNextItemWidth(width);
+    const std::string shown = shortened(*this, current, width - height - em(0.5F), nullptr);
+    if (ImGui::BeginCombo(("##" + name).c_str(), shown.c_str(),
+                          ImGuiComboFlags_NoArrowButton | ImGuiComboFlags_HeightLargest)) {
+        item_picked_ = false;
+        items();
+        if (item_picked_) ImGui::CloseCurrentPopup();
+        ImGui::EndCombo();
+    } else {
+        record(name, current);
+    }
+    const ImVec2 tip = corner + ImVec2(width - height / 2, height / 2 + theme.em * 0.13F);
+    const float arm = theme.em * 0.23F;
+    const std::array points{tip + ImVec2(-arm, -arm), tip, tip + ImVec2(arm, -arm)};
+    canvas.AddPolyline(points.data(), points.size(), colours().faint, 0, theme.em / 11);
+}
+
+bool Ui::item(const std::string& label, bool chosen) {
+    // The label is drawn apart, since ImGui would hide whatever follows "##" in a file's name.
+    const ImVec2 start = ImGui::GetCursorScreenPos();
+    ImGui::PushID(label.c_str());
+    const bool pressed = ImGui::Selectable(
+        "", chosen, ImGuiSelectableFlags_AllowDoubleClick | ImGuiSelectableFlags_DontClosePopups,
+        {std::max(text_width(label), ImGui::GetContentRegionAvail().x), em(1.2F)});
+    ImGui::PopID();
+    ImGui::GetWindowDrawList()->AddText(start + ImVec2(0, em(0.1F)), ImGui::GetColorU32(ImGuiCol_Text),
+                                        label.c_str());
+    if (ImGui::IsItemVisible()) record(label);
+    item_picked_ |= pressed;
+    return pressed;
+}
+
+void Ui::tabs(const std::vector<std::string>& names, std::string& current) {
+    if (std::ranges::count(names, current) == 0) current = names.front();
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    const ImVec2 base = ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetFrameHeight());
+    canvas.AddLine(base, base + ImVec2(ImGui::GetContentRegionAvail().x, 0), colours().line);
+    ImGui::PushStyleColor(ImGuiCol_Button, ImU32{0});
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, with_alpha(colours().accent, 0.1F));
+    for (const std::string& name : names) {
+        if (&name != names.data()) ImGui::SameLine(0, em(0.2F));
+        ImGui::PushStyleColor(ImGuiCol_Text, name == current ? colours().text : colours().faint);
+        if (ImGui::Button(name.c_str())) current = name;
+        ImGui::PopStyleColor();
+        record(name, name == current ? "chosen" : "");
+        if (name != current) continue;
+        canvas.AddRectFilled({ImGui::GetItemRectMin().x, base.y - em(0.08F)},
+                             {ImGui::GetItemRectMax().x, base.y + 1}, colours().accent);
+    }
+    ImGui::PopStyleColor(2);
+}
+
+void Ui::card(const char* name, ImVec2 size, const std::function<void()>& contents) const {
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, colours().panel);
+    const bool visible = ImGui::BeginChild(
+        name, size, false, ImGuiWindowFlags_AlwaysUseWindowPadding | ImGuiWindowFlags_NavFlattened);
+    ImGui::PopStyleColor();
+    if (visible) contents();
+    ImGui::EndChild();
+}
+
+void Ui::dialog(const std::string& title, bool& open, ImVec2 size, const std::function<void()>& contents) {
+    if (open && !ImGui::IsPopupOpen(title.c_str())) ImGui::OpenPopup(title.c_str());
+    if (!ImGui::IsPopupOpen(title.c_str())) return;
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos(screen * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowSize({std::min(size.x, screen.x - em(2)), std::min(size.y, screen.y - em(2))});
+    if (!ImGui::BeginPopupModal(
+            title.c_str(), nullptr,
+            ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
+        return;
+    text(title, 0, fonts().heading);
+    contents();
+    if (!open) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}
+
+void align_right(float width) {
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(0.0F, ImGui::GetContentRegionAvail().x - width));
+}
+
+std::string as_sentence(std::string text) {
+    if (text.empty()) return text;
+    text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+    return text.ends_with('.') ? text : text + ".";
+}
+
+}  // namespace hiplab::gui

@@ -1,0 +1,71 @@
+// The small controls and labels that panels are made of. Text is always shown as it is, never as a format.
+#pragma once
+
+#include <cmath>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "gui/theme.hpp"
+
+namespace hiplab::gui {
+
+class Ui {
+public:
+    Theme theme;
+    // What the frame showed and where, a line each: name, x, y, width, height, whether it is clipped, and text.
+    std::string map;
+    // The window may rest this long before the next frame.
+    double rest_seconds = HUGE_VAL;
+
+    float em(float count = 1) const { return std::round(theme.em * count); }
+    const Palette& colours() const { return theme.colours; }
+    const Fonts& fonts() const { return theme.fonts; }
+    void redraw_within(double seconds) { rest_seconds = std::min(rest_seconds, seconds); }
+
+    // These two are about the item that was drawn last.
+    void record(std::string_view name, std::string_view text = {});
+    void tooltip(std::string_view text);
+
+    // A colour of 0 is the usual one, and so is a null font.
+    void text(std::string_view text, ImU32 colour = 0, ImFont* font = nullptr) const;
+    void paragraph(std::string_view text, ImU32 colour = 0, ImFont* font = nullptr) const;
+    // Breaks lines at spaces. ImGui's own wrapping would also break 0.5 after its point.
+    std::string wrap(std::string_view text, float width, ImFont* font = nullptr) const;
+    // Cut short with an ellipsis if it is wider than `width`, and then whole in a tooltip.
+    void text_within(float width, std::string_view text, ImU32 colour = 0, ImFont* font = nullptr);
+    // A term of art, with its meaning in a tooltip.
+    void term(std::string_view name, std::string_view meaning);
+    float text_width(std::string_view text, ImFont* font = nullptr) const;
+    float button_width(std::string_view label) const;
+
+    bool button(const std::string& label, std::string_view hint = {}, float width = 0);
+    bool primary_button(const std::string& label, std::string_view hint = {}, float width = 0);
+    bool checkbox(const std::string& label, bool& value, std::string_view hint);
+    // One of a row of buttons of which one is chosen.
+    bool choice(const std::string& label, bool chosen, std::string_view hint, float width);
+    // A drop-down list, whose `items` calls `item` for each line.
+    void drop_down(const std::string& name, const std::string& current, float width,
+                   const std::function<void()>& items);
+    bool item(const std::string& label, bool chosen = false);
+    // Falls back to the first if `current` is not among them.
+    void tabs(const std::vector<std::string>& names, std::string& current);
+
+    // A rounded panel of this size, where 0 takes the room that is left.
+    void card(const char* name, ImVec2 size, const std::function<void()>& contents) const;
+    // A dialog in the middle of the window, shown while `open`.
+    void dialog(const std::string& title, bool& open, ImVec2 size, const std::function<void()>& contents);
+
+private:
+    ImVec2 hovered_item_{};
+    double hovered_since_ = 0;
+    int hovered_frame_ = 0;
+    bool item_picked_ = false;
+};
+
+// Continues the line with items of this total width at its right end.
+void align_right(float width);
+// With a capital letter, for messages that a terminal shows after "hiplab: ".
+std::string as_sentence(std::string text);
+
+}  // namespace hiplab::gui

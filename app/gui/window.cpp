@@ -1,0 +1,253 @@
+#include "gui/window.hpp"
+
+#include <glad/gl.h>
+// glad must come first.
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "base/files.hpp"
+#include "gui/gui.hpp"
+#include "media/picture.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+[[noreturn]] void refuse(const std::string& problem) {
+    const char* reason = nullptr;
+    glfwGetError(&reason);
+    throw MachineError(problem + (reason != nullptr ? std::string(" (") + reason + ")" : ""));
+}
+
+void suit_screen(int& width, int& height) {
+    int left = 0, top = 0, screen_width = 1280, screen_height = 720;
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+        glfwGetMonitorWorkarea(monitor, &left, &top, &screen_width, &screen_height);
+    width = std::max(std::min(screen_width, 1280), screen_width * 85 / 100);
+    height = std::max(std::min(screen_height, 720), screen_height * 85 / 100);
+    width = std::min(width, height * 2);
+}
+
+std::optional<Shortcut> shortcut_of(int key, int modifiers) {
+    if ((modifiers & GLFW_MOD_CONTROL) != 0) {
+        if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) return Shortcut::Launch;
+        if (key == GLFW_KEY_O) return Shortcut::Open;
+        if (key == GLFW_KEY_S) return Shortcut::Save;
+        if (key == GLFW_KEY_P) return Shortcut::Pause;
+        if (key == GLFW_KEY_EQUAL || key == GLFW_KEY_KP_ADD) return Shortcut::Larger;
+        if (key == GLFW_KEY_MINUS || key == GLFW_KEY_KP_SUBTRACT) return Shortcut::Smaller;
+    }
+    if (key == GLFW_KEY_F1) return Shortcut::Help;
+    if (key == GLFW_KEY_F5) return Shortcut::Launch;
+    if (key == GLFW_KEY_F11) return Shortcut::FullScreen;
+    if (key == GLFW_KEY_ESCAPE) return Shortcut::Escape;
+    return std::nullopt;
+}
+
+// The screen that the middle of the window is on, which is how a teacher picks the projector.
+GLFWmonitor* monitor_at(int x, int y) {
+    int count = 0;
+    GLFWmonitor** monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; ++i) {
+        int left = 0, top = 0, width = 0, height = 0;
+        glfwGetMonitorWorkarea(monitors[i], &left, &top, &width, &height);
+        if (x >= left && x < left + width && y >= top && y < top + height) return monitors[i];
+    }
+    return glfwGetPrimaryMonitor();
+}
+
+void save_framebuffer(int width, int height, const std::filesystem::path& file) {
+    const std::size_t row = static_cast<std::size_t>(width) * 3;
+    Bytes pixels(row * static_cast<std::size_t>(height));
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
+    // OpenGL's rows run from the bottom up.
+    for (std::uint8_t *top = pixels.data(), *bottom = top + pixels.size() - row; top < bottom;
+         top += row, bottom -= row) {
+        std::swap_ranges(top, top + row, bottom);
+    }
+    write_file(file, media::encode_png(static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), 3,
+                                       pixels.data()));
+}
+
+}  // namespace
+
+GlContext::Library::Library() {
+    if (glfwInit() == GLFW_FALSE) refuse("there is no display to open a window on");
+}
+
+GlContext::Library::~Library() { glfwTerminate(); }
+
+GlContext::GlContext(int width, int height) : window_(nullptr, glfwDestroyWindow) {
+    if (width == 0) suit_screen(width, height);
+    // Virtual machines offer little, so no more is asked for than ImGui needs.
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 0);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+    window_.reset(glfwCreateWindow(width, height, "hiplab", nullptr, nullptr));
+    if (window_) glfwMakeContextCurrent(handle());
+    if (!window_ || gladLoadGL(glfwGetProcAddress) == 0) refuse("the display has no usable OpenGL 3.0");
+}
+
+std::string GlContext::describe() const {
+    const auto text = [](GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); };
+    return std::string("OpenGL ") + text(GL_VERSION) + " on " + text(GL_RENDERER);
+}
+
+Window::Window(int width, int height) : context_(width, height) {
+    glfwSwapInterval(1);
+    glfwSetWindowSizeLimits(context_.handle(), min_width, min_height, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.ConfigInputTextCursorBlink = false;  // A blinking caret would keep the window from resting.
+    io.ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;
+    ImGui_ImplGlfw_InitForOpenGL(context_.handle(), false);
+    ImGui_ImplOpenGL3_Init("#version 130");
+    ImGui_ImplOpenGL3_CreateDeviceObjects();
+    listen();
+    glfwShowWindow(context_.handle());
+}
+
+Window::~Window() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+}
+
+void Window::listen() {
+    GLFWwindow* handle = context_.handle();
+    glfwSetWindowUserPointer(handle, this);
+    static constexpr auto stir = [](GLFWwindow* from) -> Window& {
+        Window& window = *static_cast<Window*>(glfwGetWindowUserPointer(from));
+        window.had_input_ = true;
+        return window;
+    };
+    glfwSetWindowRefreshCallback(handle, [](GLFWwindow* from) { stir(from); });
+    glfwSetFramebufferSizeCallback(handle, [](GLFWwindow* from, int, int) { stir(from); });
+    glfwSetWindowFocusCallback(handle, [](GLFWwindow* from, int focused) {
+        stir(from).keystrokes_.emplace_back([=] { ImGui_ImplGlfw_WindowFocusCallback(from, focused); });
+    });
+    glfwSetCursorPosCallback(handle,
+                             [](GLFWwindow* from, [[maybe_unused]] double x, [[maybe_unused]] double y) {
+                                 stir(from);
+#if IMGUI_VERSION_NUM >= 18700
+                                 ImGui_ImplGlfw_CursorPosCallback(from, x, y);
+#endif
+                             });
+    glfwSetCursorEnterCallback(handle, [](GLFWwindow* from, int entered) {
+        stir(from);
+        ImGui_ImplGlfw_CursorEnterCallback(from, entered);
+    });
+    glfwSetMouseButtonCallback(handle, [](GLFWwindow* from, int button, int action, int modifiers) {
+        stir(from);
+        ImGui_ImplGlfw_MouseButtonCallback(from, button, action, modifiers);
+    });
+    glfwSetScrollCallback(handle, [](GLFWwindow* from, double x, double y) {
+        stir(from);
+        ImGui_ImplGlfw_ScrollCallback(from, x, y);
+    });
+    glfwSetKeyCallback(handle, [](GLFWwindow* from, int key, int scan_code, int action, int modifiers) {
+        stir(from).keystrokes_.emplace_back([=] { stir(from).on_key(key, scan_code, action, modifiers); });
+    });
+    glfwSetCharCallback(handle, [](GLFWwindow* from, unsigned letter) {
+        stir(from).keystrokes_.emplace_back([=] { ImGui_ImplGlfw_CharCallback(from, letter); });
+    });
+    glfwSetDropCallback(handle, [](GLFWwindow* from, int count, const char** paths) {
+        if (count > 0) stir(from).events_.dropped.emplace_back(paths[0]);
+    });
+}
+
+void Window::on_key(int key, int scan_code, int action, int modifiers) {
+    ImGui_ImplGlfw_KeyCallback(context_.handle(), key, scan_code, action, modifiers);
+    const std::optional<Shortcut> shortcut = shortcut_of(key, modifiers);
+    if (shortcut && action == GLFW_PRESS) events_.shortcuts.push_back(*shortcut);
+}
+
+bool Window::wait(double seconds) {
+    if (seconds <= 0 || had_input_ || !keystrokes_.empty()) {
+        glfwPollEvents();
+    } else if (std::isinf(seconds)) {
+        glfwWaitEvents();
+    } else {
+        glfwWaitEventsTimeout(seconds);
+    }
+    return std::exchange(had_input_, false) || !keystrokes_.empty();
+}
+
+void Window::wake() { glfwPostEmptyEvent(); }
+
+bool Window::is_closing() const { return glfwWindowShouldClose(context_.handle()) != 0; }
+
+ImVec2 Window::size() const {
+    int width = 0, height = 0;
+    glfwGetWindowSize(context_.handle(), &width, &height);
+    return {static_cast<float>(width), static_cast<float>(height)};
+}
+
+float Window::density() const {
+    int width = 0, height = 0;
+    glfwGetFramebufferSize(context_.handle(), &width, &height);
+    return width > 0 && size().x > 0 ? static_cast<float>(width) / size().x : 1;
+}
+
+float Window::content_scale() const {
+    float x = 1, y = 1;
+    glfwGetWindowContentScale(context_.handle(), &x, &y);
+    return x / density();
+}
+
+void Window::set_full_screen(bool full) {
+    GLFWwindow* handle = context_.handle();
+    if (full == (glfwGetWindowMonitor(handle) != nullptr)) return;
+    auto& [x, y, width, height] = windowed_;
+    if (!full) return glfwSetWindowMonitor(handle, nullptr, x, y, width, height, GLFW_DONT_CARE);
+    glfwGetWindowPos(handle, &x, &y);
+    glfwGetWindowSize(handle, &width, &height);
+    GLFWmonitor* monitor = monitor_at(x + width / 2, y + height / 2);
+    if (const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr) {
+        glfwSetWindowMonitor(handle, monitor, 0, 0, mode->width, mode->height, GLFW_DONT_CARE);
+    }
+}
+
+void Window::reload_fonts() {
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
+}
+
+Events Window::begin_frame() {
+    if (!keystrokes_.empty()) {
+        keystrokes_.front()();
+        keystrokes_.pop_front();
+    }
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    // A frame that follows a long rest must not count the rest as time for which a key was held.
+    ImGui::GetIO().DeltaTime = std::min(ImGui::GetIO().DeltaTime, 0.1F);
+    ImGui::NewFrame();
+    return std::exchange(events_, {});
+}
+
+void Window::end_frame(ImU32 background, const std::filesystem::path& screenshot) {
+    ImGui::Render();
+    int width = 0, height = 0;
+    glfwGetFramebufferSize(context_.handle(), &width, &height);
+    glViewport(0, 0, width, height);
+    const ImVec4 colour = ImGui::ColorConvertU32ToFloat4(background);
+    glClearColor(colour.x, colour.y, colour.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    if (!screenshot.empty()) save_framebuffer(width, height, screenshot);
+    glfwSwapBuffers(context_.handle());
+}
+
+}  // namespace hiplab::gui

@@ -1,0 +1,82 @@
+// The system's window, with OpenGL and Dear ImGui running in it.
+#pragma once
+
+#include <imgui.h>
+
+#include <deque>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <vector>
+
+struct GLFWwindow;
+
+namespace hiplab::gui {
+
+enum class Shortcut : std::uint8_t { Launch, Open, Save, FullScreen, Escape, Pause, Larger, Smaller, Help };
+
+// What came in since the last frame, besides what ImGui is told.
+struct Events {
+    std::vector<Shortcut> shortcuts;
+    std::vector<std::filesystem::path> dropped;
+};
+
+// GLFW's library, and a window with an OpenGL context. Throws MachineError, saying which cannot be had.
+class GlContext {
+public:
+    // A width of 0 suits the screen.
+    GlContext(int width, int height);
+
+    GLFWwindow* handle() const { return window_.get(); }
+    std::string describe() const;
+
+private:
+    struct Library {
+        Library();
+        Library(const Library&) = delete;
+        Library& operator=(const Library&) = delete;
+        ~Library();
+    } library_;
+    std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
+};
+
+class Window {
+public:
+    Window(int width, int height);
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+    ~Window();
+
+    // Sleeps until there is input, `wake` is called or the time is up. Returns whether there was input.
+    bool wait(double seconds);
+    // May be called from any thread while a Window exists.
+    static void wake();
+    bool is_closing() const;
+
+    ImVec2 size() const;
+    // Framebuffer pixels for each of the window's: above 1 where the system does the scaling, as Wayland does.
+    float density() const;
+    // How much larger the system wants things, less what it does itself.
+    float content_scale() const;
+    void set_full_screen(bool full);
+
+    void reload_fonts();
+    Events begin_frame();
+    // Also saves the frame as a PNG, if a file is named.
+    void end_frame(ImU32 background, const std::filesystem::path& screenshot);
+
+private:
+    void listen();
+    void on_key(int key, int scan_code, int action, int modifiers);
+
+    GlContext context_;
+    Events events_;
+    bool had_input_ = false;
+    // ImGui 1.86 sees only the state of the keys at each frame, so it is given one change a frame.
+    std::deque<std::function<void()>> keystrokes_;
+    struct {
+        int x, y, width, height;
+    } windowed_{};
+};
+
+}  // namespace hiplab::gui
