@@ -51,5 +51,6 @@ foreach(part base protocol cpu runner course media lab gui cli)
 endforeach()
 
 if(HIPLAB_TESTS)
+  enable_testing()
   add_subdirectory(tests)
 endif()

@@ -123,9 +123,9 @@ std::vector<Check> diagnose(const Survey& survey) {
         if (checks.back().state == State::Found) examine(report, checks);
     }
     const std::optional<fs::path> ffmpeg = find_program("ffmpeg");
-    checks.push_back(check_part("ffmpeg",
-                                ffmpeg ? "" : "it is not on PATH; video, cameras, TIFF and WebP need it",
-                                ffmpeg.value_or(""), install("ffmpeg")));
+    checks.push_back(
+        check_part("ffmpeg", ffmpeg ? "" : "it is not on PATH; video, cameras and rare picture formats need it",
+                   ffmpeg.value_or(""), install("ffmpeg")));
     std::vector<std::string> cameras;
     for (const media::Camera& camera : media::find_cameras())
         cameras.push_back(camera.device + " is " + camera.name);

@@ -108,10 +108,10 @@ void Operator::attempt(Result& result) {
     if (request.options.previews) result.inputs = picture_previews(problem);
     if (result.plan.refusal) return result.findings.push_back(*result.plan.refusal);
 
-    collect_verdicts(0);  // This also notices a runner that died while it was idle.
+    collect_verdicts(0);
     const bool is_new = problem != problem_;
     if (is_new && awaits_verdict() && waiting_for_verdict_.seconds() > stale_loop_seconds) drop_runner();
-    connect(request.device);
+    const bool was_running = connect(request.device);
     protocol::Launch launch{result.ticket, request.device.ordinal, std::nullopt,
                             make_call(request, result.plan), request.options};
     if (is_new || !problem_) {
@@ -124,19 +124,25 @@ void Operator::attempt(Result& result) {
         link_->send(std::move(launch));
         await_run(result, watchdog);
     } catch (const protocol::StreamEnded&) {
-        blame(link_->inquest(), watchdog.progress().phase, result);
+        if (!was_running || watchdog.has_heard())
+            return blame(link_->inquest(), watchdog.progress().phase, result);
+        // It died while it was idle, which should cost nothing.
+        drop_runner();
+        attempt(result);
     }
 }
 
-void Operator::connect(const Device& device) {
-    if (link_ && device == device_) return;
+bool Operator::connect(const Device& device) {
+    if (link_ && device == device_) return true;
     drop_runner();
     device_ = device;
     for (BackendReport& report : survey_.reports) {
         if (report.backend == device.backend) link_ = std::move(report.link);
     }
     survey_.reports.clear();  // The other runners would only hold memory.
-    if (!link_) link_ = std::make_unique<RunnerLink>(std::vector<std::string>{runner_path(device.backend)});
+    if (link_) return true;
+    link_ = std::make_unique<RunnerLink>(std::vector<std::string>{runner_path(device.backend)});
+    return false;
 }
 
 const media::Picture& Operator::scaled_picture(const Request& request) {

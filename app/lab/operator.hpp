@@ -32,7 +32,8 @@ public:
 
 private:
     void attempt(Result& result);
-    void connect(const Device& device);
+    // Returns whether the runner was running already.
+    bool connect(const Device& device);
     const media::Picture& scaled_picture(const Request& request);
     void await_run(Result& result, Watchdog& watchdog);
     void accept(protocol::Ran ran, Result& result);

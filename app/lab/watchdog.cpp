@@ -19,6 +19,7 @@ void Watchdog::observe(const protocol::Progress& progress, double now) {
     if (progress.blocks == 0) phase_start_ = last_advance_ = now;
     if (progress.blocks_done > progress_.blocks_done) last_advance_ = now;
     progress_ = progress;
+    has_heard_ = true;
 }
 
 std::optional<Overrun> Watchdog::check(double now) const {

@@ -30,11 +30,13 @@ public:
     std::optional<Overrun> check(double now) const;
 
     const protocol::Progress& progress() const { return progress_; }
+    bool has_heard() const { return has_heard_; }
 
 private:
     double timeout_;
     std::uint64_t busy_blocks_;
     protocol::Progress progress_;
+    bool has_heard_ = false;
     double phase_start_ = 0, last_advance_ = 0;
 };
 

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 #include <libheif/heif.h>
 #include <stb_image.h>
+#include <tiffio.h>
+#include <unistd.h>
+#include <webp/demux.h>
 
 #include <algorithm>
 #include <array>
@@ -15,6 +18,7 @@ namespace hiplab::media {
 namespace {
 
 constexpr const char* cut_short = "it is cut short: the file ends before the picture does";
+constexpr const char* damaged = "it is damaged or cut short";
 
 // Feeds stb_image, which would otherwise take the end of a file for an endless run of zeros.
 struct StbSource {
@@ -48,47 +52,10 @@ bool is_unusual_netpbm(std::string_view bytes) {
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
 
 void check_heif(heif_error error) {
-    if (error.code != heif_error_Ok)
-        throw BadPicture(fmt::format("it is damaged or cut short ({})", error.message));
+    if (error.code != heif_error_Ok) throw BadPicture(fmt::format("{} ({})", damaged, error.message));
 }
 
 }  // namespace
-
-std::uint32_t read_number(std::string_view bytes, std::size_t offset, std::size_t size, bool big_endian) {
-    std::uint32_t number = 0;
-    for (std::size_t i = 0; i < size; ++i) {
-        const std::size_t place = offset + (big_endian ? i : size - 1 - i);
-        number = number << 8 | (place < bytes.size() ? static_cast<std::uint8_t>(bytes[place]) : 0U);
-    }
-    return number;
-}
-
-void require_allowed_size(std::uint64_t width, std::uint64_t height) {
-    if (width == 0 || height == 0) throw BadPicture("it has no pixels");
-    if (width <= max_side && height <= max_side) return;
-    throw BadPicture(
-        fmt::format("its header says {}x{} pixels, and the limit is {}x{}", width, height, max_side, max_side));
-}
-
-Picture to_gray(const Samples& samples) {
-    Picture picture{samples.width, samples.height, Bytes(std::size_t{samples.width} * samples.height)};
-    std::uint8_t* gray = picture.pixels.data();
-    const bool has_alpha = samples.channels % 2 == 0;
-    for (std::size_t y = 0; y < samples.height; ++y) {
-        const std::uint8_t* pixel = samples.data + y * samples.row_bytes;
-        for (std::size_t x = 0; x < samples.width; ++x, pixel += samples.channels * samples.sample_bytes) {
-            const unsigned alpha = has_alpha ? pixel[(samples.channels - 1) * samples.sample_bytes] : 255;
-            const auto on_white = [&](std::size_t channel) {
-                return (pixel[channel * samples.sample_bytes] * alpha + 255 * (255 - alpha) + 127) / 255;
-            };
-            *gray++ = static_cast<std::uint8_t>(
-                samples.channels < 3
-                    ? on_white(0)
-                    : (299 * on_white(0) + 587 * on_white(1) + 114 * on_white(2) + 500) / 1000);
-        }
-    }
-    return picture;
-}
 
 std::optional<Picture> decode_with_stb(std::string_view bytes) {
     if (is_unusual_netpbm(bytes)) return std::nullopt;
@@ -139,41 +106,67 @@ std::optional<Picture> decode_with_libheif(std::string_view bytes) {
                     static_cast<std::size_t>(row_bytes)});
 }
 
-Picture decode_with_ffmpeg(std::string_view bytes) {
+std::optional<Picture> decode_with_libwebp(std::string_view bytes) {
+    if (!bytes.starts_with("RIFF") || bytes.size() < 12 || bytes.substr(8, 4) != "WEBP") return std::nullopt;
+    const WebPData data{reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
+    int width = 0, height = 0;
+    if (WebPGetInfo(data.bytes, data.size, &width, &height) == 0) throw BadPicture(damaged);
+    const auto columns = static_cast<std::uint32_t>(width), rows = static_cast<std::uint32_t>(height);
+    require_allowed_size(columns, rows);
+    // This decoder takes still pictures too. Of an animation, the first frame is used.
+    const std::unique_ptr<WebPAnimDecoder, void (*)(WebPAnimDecoder*)> decoder(
+        WebPAnimDecoderNew(&data, nullptr), WebPAnimDecoderDelete);
+    std::uint8_t* samples = nullptr;
+    int time = 0;
+    if (!decoder || WebPAnimDecoderGetNext(decoder.get(), &samples, &time) == 0) throw BadPicture(damaged);
+    return to_gray({samples, columns, rows, 4, std::size_t{columns} * 4});
+}
+
+std::optional<Picture> decode_with_libtiff(std::string_view bytes, const Descriptor& file) {
+    if (!bytes.starts_with("II") && !bytes.starts_with("MM")) return std::nullopt;
+    const std::uint32_t version = read_number(bytes, 2, 2, bytes[0] == 'M');
+    if (version != TIFF_VERSION_CLASSIC && version != TIFF_VERSION_BIG) return std::nullopt;
+    TIFFSetErrorHandler(nullptr);
+    TIFFSetWarningHandler(nullptr);
+    const std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(TIFFFdOpen(dup(file.get()), "picture", "r"), TIFFClose);
+    if (!tiff) throw BadPicture(damaged);
+    std::uint32_t width = 0, height = 0;
+    TIFFGetField(tiff.get(), TIFFTAG_IMAGEWIDTH, &width);
+    TIFFGetField(tiff.get(), TIFFTAG_IMAGELENGTH, &height);
+    require_allowed_size(width, height);
+
+    TIFFRGBAImage image{};
+    std::array<char, 1024> reason{};
+    if (TIFFRGBAImageBegin(&image, tiff.get(), 1, reason.data()) == 0) return std::nullopt;  // Floats, for one.
+    const std::unique_ptr<TIFFRGBAImage, void (*)(TIFFRGBAImage*)> reading(&image, TIFFRGBAImageEnd);
+    image.req_orientation = image.orientation;  // libtiff can mirror, but not turn.
+    Bytes samples(std::size_t{width} * height * 4);
+    if (TIFFRGBAImageGet(&image, samples.as<std::uint32_t>(), width, height) == 0) throw BadPicture(damaged);
+    // It multiplies colours by their alpha, but leaves grays as they are.
+    const bool premultiplied = image.photometric == PHOTOMETRIC_RGB || image.alpha == EXTRASAMPLE_ASSOCALPHA;
+    return turn_upright(to_gray({samples.data(), width, height, 4, std::size_t{width} * 4, 1, premultiplied}),
+                        image.orientation);
+}
+
+Picture decode_with_ffmpeg(const Descriptor& file) {
     if (!find_program("ffmpeg")) {
         throw MachineError(
-            "it is no PNG, JPEG, BMP, GIF or HEIC file, and other formats need ffmpeg: sudo apt-get install "
-            "ffmpeg");
+            "it is in none of the common formats, and the others need ffmpeg: sudo apt-get install ffmpeg");
     }
+    // It is given the open file, not its name, so that it reads no meaning into an extension or a % sign.
+    const Descriptor inherited(dup(file.get()));
+    const std::string input = "file:/dev/fd/" + std::to_string(inherited.get());
     // Only formats of still pictures are allowed: ffmpeg would also draw a text file, or follow a playlist.
-    const CommandResult result = run_command({"ffmpeg",
-                                              "-v",
-                                              "error",
-                                              "-xerror",
-                                              "-err_detect",
-                                              "explode",
-                                              "-noautorotate",
-                                              "-protocol_whitelist",
-                                              "pipe",
-                                              "-format_whitelist",
-                                              "tiff_pipe,webp_pipe,png_pipe,apng,jpeg_pipe,jpegls_pipe,jpegxl_"
-                                              "pipe,j2k_pipe,bmp_pipe,gif,gif_pipe,pbm_pipe,pgm_pipe,"
-                                              "ppm_pipe,pam_pipe,pcx_pipe,qoi_pipe,sgi_pipe,sunrast_pipe,xpm_"
-                                              "pipe,xbm_pipe,xwd_pipe,dds_pipe,psd_pipe,exr_pipe,ico",
-                                              "-i",
-                                              "pipe:0",
-                                              "-frames:v",
-                                              "1",
-                                              "-sws_flags",
-                                              "accurate_rnd+full_chroma_int",
-                                              "-vf",
-                                              "format=gray|ya8|rgb24|rgba|gray16be|ya16be|rgb48be|rgba64be",
-                                              "-f",
-                                              "image2pipe",
-                                              "-c:v",
-                                              "pam",
-                                              "pipe:1"},
-                                             bytes);
+    const char* formats =
+        "tiff_pipe,png_pipe,apng,jpeg_pipe,jpegls_pipe,jpegxl_pipe,j2k_pipe,bmp_pipe,gif,pbm_pipe,"
+        "pgm_pipe,ppm_pipe,pam_pipe,pcx_pipe,qoi_pipe,sgi_pipe,sunrast_pipe,xpm_pipe,xbm_pipe,xwd_pipe,psd_"
+        "pipe,ico";
+    std::vector<std::string> command{"ffmpeg", "-v", "error", "-xerror"};
+    command.insert(command.end(), {"-noautorotate", "-format_whitelist", formats, "-i", input});
+    command.insert(command.end(), {"-frames:v", "1", "-sws_flags", "accurate_rnd+full_chroma_int"});
+    command.insert(command.end(), {"-vf", "format=gray|ya8|rgb24|rgba|gray16be|ya16be|rgb48be|rgba64be"});
+    command.insert(command.end(), {"-f", "image2pipe", "-c:v", "pam", "pipe:1"});
+    const CommandResult result = run_command(command);
 
     std::smatch match;
     static const std::regex header(

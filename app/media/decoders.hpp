@@ -1,10 +1,11 @@
-// The three ways in which a file's bytes become a gray picture.
+// The ways in which a file's bytes become a gray picture.
 #pragma once
 
 #include <optional>
 #include <stdexcept>
 #include <string_view>
 
+#include "base/descriptor.hpp"
 #include "media/picture.hpp"
 
 namespace hiplab::media {
@@ -23,17 +24,22 @@ struct Samples {
     std::uint32_t width, height, channels;
     std::size_t row_bytes;
     std::size_t sample_bytes = 1;
+    bool premultiplied = false;  // By alpha.
 };
 
 Picture to_gray(const Samples& samples);
 
-// The first two give nothing if the format is not theirs. Only libheif turns the picture upright itself.
+// These give nothing if the format is not theirs. The last two turn the picture upright themselves.
 std::optional<Picture> decode_with_stb(std::string_view bytes);
+std::optional<Picture> decode_with_libwebp(std::string_view bytes);
 std::optional<Picture> decode_with_libheif(std::string_view bytes);
-Picture decode_with_ffmpeg(std::string_view bytes);
+std::optional<Picture> decode_with_libtiff(std::string_view bytes, const Descriptor& file);
+// For all the rest. It would draw tiled and JPEG-compressed TIFF files wrongly, and lossy WebP only roughly.
+Picture decode_with_ffmpeg(const Descriptor& file);
 
-// Turns and mirrors the picture as the EXIF data in the file says.
-Picture turn_upright(Picture picture, std::string_view bytes);
+// From 1, for upright, to 8, as EXIF and TIFF number them.
+unsigned read_orientation(std::string_view bytes);
+Picture turn_upright(Picture picture, unsigned orientation);
 
 // An unsigned number of `size` bytes. Bytes past the end count as zeros.
 std::uint32_t read_number(std::string_view bytes, std::size_t offset, std::size_t size, bool big_endian);

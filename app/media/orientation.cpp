@@ -21,26 +21,17 @@ std::string_view find_chunk(std::string_view bytes, bool is_png) {
     return {};
 }
 
-// libexif looks only at the first 64 KiB, and a TIFF's tags usually follow its pixels, so they are moved up.
-std::string tiff_tags(std::string_view bytes) {
-    const bool big_endian = bytes[0] == 'M';
-    const std::size_t tags = read_number(bytes, 4, 4, big_endian);
-    if (tags >= bytes.size()) return {};
-    std::string block(bytes.substr(0, 4));
-    block.append(big_endian ? "\0\0\0\x08" : "\x08\0\0\0", 4);
-    block += bytes.substr(tags, 2 + std::size_t{12} * read_number(bytes, tags, 2, big_endian));
-    return block.append(4, '\0');
-}
-
 // As libexif takes it: the start of a JPEG file, or a marked block.
 std::string exif_block(std::string_view bytes) {
     if (bytes.starts_with("\xff\xd8")) return std::string(bytes.substr(0, std::size_t{1} << 20));
     std::string block;
-    if (bytes.starts_with("II") || bytes.starts_with("MM")) block = tiff_tags(bytes);
+
     if (bytes.starts_with("\x89PNG") || bytes.starts_with("RIFF"))
         block = find_chunk(bytes, bytes[0] != 'R').substr(0, 1 << 16);
     return block.starts_with(exif_mark) ? block : std::string(exif_mark) + block;
 }
+
+}  // namespace
 
 unsigned read_orientation(std::string_view bytes) {
     const std::string block = exif_block(bytes);
@@ -54,10 +45,7 @@ unsigned read_orientation(std::string_view bytes) {
     return exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
 }
 
-}  // namespace
-
-Picture turn_upright(Picture picture, std::string_view bytes) {
-    const unsigned orientation = read_orientation(bytes);
+Picture turn_upright(Picture picture, unsigned orientation) {
     if (orientation < 2 || orientation > 8) return picture;
     // How to find an upright pixel in the stored picture.
     const bool transposed = orientation >= 5;

@@ -32,8 +32,10 @@ Picture decode(const Descriptor& file, std::size_t size) {
     if (mapped == MAP_FAILED) throw BadPicture(system_reason());
     const std::string_view bytes(static_cast<const char*>(mapped), size);
     if (std::optional<Picture> picture = decode_with_libheif(bytes)) return *picture;
-    const std::optional<Picture> picture = decode_with_stb(bytes);
-    return turn_upright(picture ? *picture : decode_with_ffmpeg(bytes), bytes);
+    if (std::optional<Picture> picture = decode_with_libtiff(bytes, file)) return *picture;
+    std::optional<Picture> picture = decode_with_libwebp(bytes);
+    if (!picture) picture = decode_with_stb(bytes);
+    return turn_upright(picture ? *picture : decode_with_ffmpeg(file), read_orientation(bytes));
 }
 
 [[noreturn]] void decode_and_report(const Descriptor& file, std::size_t size, const Descriptor& parent) {

@@ -11,7 +11,7 @@
 namespace hiplab::runner {
 namespace {
 
-std::string define_if_missing(std::initializer_list<std::pair<const char*, const char*>> macros) {
+std::string define_if_missing(std::initializer_list<std::pair<std::string, std::string>> macros) {
     std::string text;
     for (const auto& [name, value] : macros)
         text += fmt::format("#ifndef {0}\n#define {0} {1}\n#endif\n", name, value);
@@ -39,21 +39,34 @@ std::string integer_types() {
     return text;
 }
 
+// hipThreadIdx_x and its kin, which older tutorials use.
+std::string old_index_names() {
+    std::string text;
+    for (const std::string axis : {"x", "y", "z"}) {
+        text += define_if_missing({{"hipThreadIdx_" + axis, "threadIdx." + axis},
+                                   {"hipBlockIdx_" + axis, "blockIdx." + axis},
+                                   {"hipBlockDim_" + axis, "blockDim." + axis},
+                                   {"hipGridDim_" + axis, "gridDim." + axis}});
+    }
+    return text;
+}
+
 // hipcc's <hip/hip_runtime.h> brings all of these with it, so kernels use them without another #include.
 std::string always_present() {
-    return integer_types() + define_if_missing({{"UCHAR_MAX", "255"},
-                                                {"INT_MAX", "2147483647"},
-                                                {"INT_MIN", "(-2147483647 - 1)"},
-                                                {"UINT_MAX", "4294967295u"},
-                                                {"UINT8_MAX", "255"},
-                                                {"INT32_MAX", "2147483647"},
-                                                {"UINT32_MAX", "4294967295u"},
-                                                {"FLT_MAX", "3.402823466e+38f"},
-                                                {"FLT_MIN", "1.175494351e-38f"},
-                                                {"FLT_EPSILON", "1.192092896e-7f"},
-                                                {"INFINITY", "__int_as_float(0x7f800000)"},
-                                                {"NAN", "__int_as_float(0x7fc00000)"},
-                                                {"M_PI", "3.14159265358979323846"}});
+    return integer_types() + old_index_names() +
+           define_if_missing({{"UCHAR_MAX", "255"},
+                              {"INT_MAX", "2147483647"},
+                              {"INT_MIN", "(-2147483647 - 1)"},
+                              {"UINT_MAX", "4294967295u"},
+                              {"UINT8_MAX", "255"},
+                              {"INT32_MAX", "2147483647"},
+                              {"UINT32_MAX", "4294967295u"},
+                              {"FLT_MAX", "3.402823466e+38f"},
+                              {"FLT_MIN", "1.175494351e-38f"},
+                              {"FLT_EPSILON", "1.192092896e-7f"},
+                              {"INFINITY", "__int_as_float(0x7f800000)"},
+                              {"NAN", "__int_as_float(0x7fc00000)"},
+                              {"M_PI", "3.14159265358979323846"}});
 }
 
 constexpr const char* maths = R"(namespace std {

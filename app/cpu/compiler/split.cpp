@@ -94,7 +94,7 @@ private:
                                      (!isa<PHINode>(instruction) && !instruction.mayReadOrWriteMemory() &&
                                       isSafeToSpeculativelyExecute(&instruction));
                 if (is_pure && all_of(instruction.operands(), is_ready)) {
-                    instruction.dropUBImplyingAttrsAndUnknownMetadata({LLVMContext::MD_invariant_load});
+                    if (!isa<LoadInst>(instruction)) instruction.dropUBImplyingAttrsAndUnknownMetadata();
                     instruction.moveBefore(entry_.getTerminator());
                 }
             }

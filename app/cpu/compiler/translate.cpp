@@ -19,8 +19,7 @@ CommandResult run_clang(std::string source, const std::vector<std::string>& opti
     // The architecture only sets the wavefront's width and the macros: no AMD code is made.
     std::vector<std::string> command{clang_path(), "-x", "hip", "--cuda-device-only",
                                      wavefront == 64 ? "--offload-arch=gfx942" : "--offload-arch=gfx1100"};
-    command.insert(command.end(),
-                   {"-nogpuinc", "-nogpulib", "--rocm-path=/nonexistent", "--cuda-path=/nonexistent"});
+    command.insert(command.end(), {"-nogpuinc", "-nogpulib", "--rocm-path=/nonexistent"});
     command.insert(command.end(), {"-isystem", data_folder() / "engine", "-include", "hip/hip_runtime.h"});
     command.insert(command.end(), {"-O2", "-Xclang", "-disable-llvm-passes", "-gline-tables-only"});
     // An endless loop or a write through null must happen as written, for the learner to be told of it.

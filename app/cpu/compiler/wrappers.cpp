@@ -28,6 +28,16 @@ BranchInst* emit_loop(IRBuilder<>& builder, Value* count, const std::function<vo
     return back;
 }
 
+// Thread loops are short, and unrolling them would mostly cost compile time.
+void set_hints(BranchInst& loop, std::vector<Metadata*> hints = {}) {
+    LLVMContext& context = loop.getContext();
+    hints.insert(hints.begin(),
+                 {nullptr, MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"))});
+    MDNode* node = MDNode::getDistinct(context, hints);
+    node->replaceOperandWith(0, node);
+    loop.setMetadata(LLVMContext::MD_loop, node);
+}
+
 // Between two barriers, the threads of a block may run in any order or all at once.
 void mark_parallel(BranchInst& loop, CallInst& body) {
     LLVMContext& context = loop.getContext();
@@ -38,12 +48,7 @@ void mark_parallel(BranchInst& loop, CallInst& body) {
     };
     // Blocks are narrow, so several vectors a turn would leave most threads to the scalar remainder.
     Metadata* one = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1));
-    MDNode* hints = MDNode::getDistinct(
-        context,
-        {nullptr, hint("llvm.loop.parallel_accesses", accesses), hint("llvm.loop.interleave.count", one),
-         MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"))});
-    hints->replaceOperandWith(0, hints);
-    loop.setMetadata(LLVMContext::MD_loop, hints);
+    set_hints(loop, {hint("llvm.loop.parallel_accesses", accesses), hint("llvm.loop.interleave.count", one)});
 }
 
 // Clang receives a pointer in the GPU's global address space and reads it back as a plain one. The optimiser
@@ -104,7 +109,7 @@ Function* make_step_function(Function& function, Kernel& kernel) {
 
     // Arguments lie in a buffer as the members of a struct would.
     const DataLayout& layout = function.getParent()->getDataLayout();
-    Value* buffer =
+    LoadInst* buffer =
         load_block_field(builder, step->getArg(BlockParameter), offsetof(Block, arguments), builder.getPtrTy());
     std::vector<Value*> arguments;
     std::vector<std::pair<Instruction*, Value*>> casts;
@@ -123,6 +128,12 @@ Function* make_step_function(Function& function, Kernel& kernel) {
                                 : value);
         if (arguments.back() != value) casts.emplace_back(cast<Instruction>(arguments.back()), value);
     }
+    // Knowing that they can always be read, the optimiser takes these loads out of the thread loop.
+    const auto number = [&](std::uint64_t value) {
+        return MDNode::get(function.getContext(), ConstantAsMetadata::get(builder.getInt64(value)));
+    };
+    buffer->setMetadata(LLVMContext::MD_dereferenceable, number(kernel.argument_bytes));
+    buffer->setMetadata(LLVMContext::MD_align, number(alignof(std::max_align_t)));
     CallInst* call = builder.CreateCall(&function, arguments);
     builder.CreateRet(builder.getInt32(finished));
     inline_into_wrapper(*call);
@@ -167,12 +178,13 @@ Function* make_region(Function& step, Point point, bool kernel_waits, const std:
         builder.CreateStore(builder.CreateAnd(builder.CreateLoad(word, all), call), all);
         builder.CreateStore(builder.CreateOr(builder.CreateLoad(word, any), call), any);
     };
-    emit_loop(builder, size[2], [&](Value* z) {
-        emit_loop(builder, size[1], [&](Value* y) {
-            BranchInst* loop = emit_loop(builder, size[0], [&](Value* x) { run_thread(x, y, z); });
-            mark_parallel(*loop, *call);
-        });
-    });
+    const auto run_row = [&](Value* y, Value* z) {
+        BranchInst* loop = emit_loop(builder, size[0], [&](Value* x) { run_thread(x, y, z); });
+        mark_parallel(*loop, *call);
+    };
+    set_hints(*emit_loop(builder, size[2], [&](Value* z) {
+        set_hints(*emit_loop(builder, size[1], [&](Value* y) { run_row(y, z); }));
+    }));
 
     Value* next = builder.getInt32(finished);
     if (kernel_waits) {

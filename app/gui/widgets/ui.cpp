@@ -63,7 +63,7 @@ void Ui::tooltip(std::string_view text) {
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1.0F);
     ImGui::BeginTooltip();
     this->text(wrap(text, em(22), fonts().regular), colours().text, fonts().regular);
-    record("tooltip", text);
+    if (!ImGui::IsWindowAppearing()) record("tooltip", text);
     ImGui::EndTooltip();
     ImGui::PopStyleVar();
 }

@@ -30,18 +30,6 @@ constexpr const char* wavefront_functions = R"(
 #define __lane_id() ((threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % warpSize)
 #define unsafeAtomicAdd atomicAdd
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
-#define hipThreadIdx_x threadIdx.x
-#define hipThreadIdx_y threadIdx.y
-#define hipThreadIdx_z threadIdx.z
-#define hipBlockIdx_x blockIdx.x
-#define hipBlockIdx_y blockIdx.y
-#define hipBlockIdx_z blockIdx.z
-#define hipBlockDim_x blockDim.x
-#define hipBlockDim_y blockDim.y
-#define hipBlockDim_z blockDim.z
-#define hipGridDim_x gridDim.x
-#define hipGridDim_y gridDim.y
-#define hipGridDim_z gridDim.z
 #define __HIP_PLATFORM_NVIDIA__ 1
 typedef unsigned char uchar;
 typedef unsigned short ushort;

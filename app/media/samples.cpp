@@ -1,0 +1,48 @@
+// What every decoder needs: limits on the size, and the way from samples to gray.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "media/decoders.hpp"
+
+namespace hiplab::media {
+
+std::uint32_t read_number(std::string_view bytes, std::size_t offset, std::size_t size, bool big_endian) {
+    std::uint32_t number = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+        const std::size_t place = offset + (big_endian ? i : size - 1 - i);
+        number = number << 8 | (place < bytes.size() ? static_cast<std::uint8_t>(bytes[place]) : 0U);
+    }
+    return number;
+}
+
+void require_allowed_size(std::uint64_t width, std::uint64_t height) {
+    if (width == 0 || height == 0) throw BadPicture("it has no pixels");
+    if (width <= max_side && height <= max_side) return;
+    throw BadPicture(
+        fmt::format("its header says {}x{} pixels, and the limit is {}x{}", width, height, max_side, max_side));
+}
+
+Picture to_gray(const Samples& samples) {
+    Picture picture{samples.width, samples.height, Bytes(std::size_t{samples.width} * samples.height)};
+    std::uint8_t* gray = picture.pixels.data();
+    const bool has_alpha = samples.channels % 2 == 0;
+    for (std::size_t y = 0; y < samples.height; ++y) {
+        const std::uint8_t* pixel = samples.data + y * samples.row_bytes;
+        for (std::size_t x = 0; x < samples.width; ++x, pixel += samples.channels * samples.sample_bytes) {
+            const unsigned alpha = has_alpha ? pixel[(samples.channels - 1) * samples.sample_bytes] : 255;
+            const auto on_white = [&](std::size_t channel) {
+                const unsigned weight = samples.premultiplied ? 255 : alpha;
+                return std::min(
+                    255U, (pixel[channel * samples.sample_bytes] * weight + 255 * (255 - alpha) + 127) / 255);
+            };
+            *gray++ = static_cast<std::uint8_t>(
+                samples.channels < 3
+                    ? on_white(0)
+                    : (299 * on_white(0) + 587 * on_white(1) + 114 * on_white(2) + 500) / 1000);
+        }
+    }
+    return picture;
+}
+
+}  // namespace hiplab::media

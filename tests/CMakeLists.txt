@@ -1,0 +1,31 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(X11 REQUIRED)
+include(GoogleTest)
+hiplab_share(test-data ${CMAKE_CURRENT_SOURCE_DIR}/data)
+
+hiplab_library(test_support support/desktop.cpp support/fixtures.cpp support/product.cpp)
+target_include_directories(test_support PUBLIC .)
+# Tests spend their time in the product, so optimising them would only slow the build.
+target_compile_options(test_support PUBLIC -O0)
+target_link_libraries(test_support PUBLIC lab nlohmann_json::nlohmann_json PRIVATE X11::X11)
+
+function(add_suite name)
+  cmake_parse_arguments(suite "" "" "LINK" ${ARGN})
+  add_executable(${name} ${suite_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE test_support ${suite_LINK} GTest::gmock_main rapidcheck)
+  add_dependencies(${name} hiplab)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+endfunction()
+
+add_suite(unit-tests
+  base/base_test.cpp course/lesson_test.cpp gui/widgets_test.cpp lab/launcher_test.cpp lab/planning_test.cpp
+  media/moving_test.cpp media/picture_test.cpp protocol/channel_test.cpp runner/parts_test.cpp runner/targets_test.cpp
+  LINK gui runner)
+add_suite(engine-tests cpu/engine_kernel.cpp cpu/generated_test.cpp cpu/language_test.cpp LINK cpu)
+add_suite(command-line-tests cli/commands_test.cpp cli/faults_test.cpp cli/input_test.cpp cli/lessons_test.cpp)
+add_suite(window-tests gui/window_test.cpp)
+
+add_executable(window-bench bench/window_bench.cpp)
+target_link_libraries(window-bench PRIVATE test_support)
+add_dependencies(window-bench hiplab)

@@ -1,0 +1,56 @@
+#include "cpu/engine_kernel.hpp"
+
+#include <array>
+#include <stdexcept>
+
+namespace hiplab::test {
+namespace {
+
+void check(hipError_t error) {
+    if (error != hipSuccess) throw std::runtime_error(hipGetErrorString(error));
+}
+
+}  // namespace
+
+EngineKernel::EngineKernel(const std::string& source, cpu::Mode mode, std::uint32_t wavefront) {
+    cpu::settings() = {wavefront, mode};
+    hiprtcProgram program = nullptr;
+    hiprtcCreateProgram(&program, source.c_str(), "test", 0, nullptr, nullptr);
+    hiprtcAddNameExpression(program, "test");
+    const bool compiled = hiprtcCompileProgram(program, 0, nullptr) == HIPRTC_SUCCESS;
+    std::size_t size = 0;
+    hiprtcGetProgramLogSize(program, &size);
+    log.resize(size);
+    hiprtcGetProgramLog(program, log.data());
+    if (compiled) {
+        hiprtcGetCodeSize(program, &size);
+        std::string code(size, '\0');
+        hiprtcGetCode(program, code.data());
+        hipModule_t module = nullptr;
+        check(hipModuleLoadData(&module, code.data()));
+        module_.reset(module, hipModuleUnload);
+        const char* symbol = nullptr;
+        hiprtcGetLoweredName(program, "test", &symbol);
+        check(hipModuleGetFunction(&function_, module, symbol));
+    }
+    hiprtcDestroyProgram(&program);
+}
+
+std::vector<int> EngineKernel::run(std::vector<int> data, cpu::Index grid, cpu::Index block,
+                                   unsigned shared_bytes) const {
+    if (function_ == nullptr) throw std::runtime_error(log);
+    const std::size_t bytes = data.size() * sizeof(int);
+    void* buffer = nullptr;
+    check(hipMalloc(&buffer, bytes));
+    check(hipMemcpy(buffer, data.data(), bytes, hipMemcpyHostToDevice));
+    std::size_t size = sizeof buffer;
+    std::array<void*, 5> extra{HIP_LAUNCH_PARAM_BUFFER_POINTER, static_cast<void*>(&buffer),
+                               HIP_LAUNCH_PARAM_BUFFER_SIZE, &size, HIP_LAUNCH_PARAM_END};
+    check(hipModuleLaunchKernel(function_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes,
+                                nullptr, nullptr, extra.data()));
+    check(hipMemcpy(data.data(), buffer, bytes, hipMemcpyDeviceToHost));
+    check(hipFree(buffer));
+    return data;
+}
+
+}  // namespace hiplab::test

@@ -1,0 +1,75 @@
+// The parts of widgets that need no window.
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include <algorithm>
+
+#include "gui/widgets/markdown.hpp"
+#include "gui/widgets/number_field.hpp"
+#include "gui/widgets/paint.hpp"
+#include "gui/widgets/syntax.hpp"
+
+namespace hiplab::test {
+namespace {
+
+using namespace gui;
+
+RC_GTEST_PROP(Syntax, TokensAreExactlyTheText, ()) {
+    const auto source = *rc::gen::container<std::string>(rc::gen::elementOf(std::string("/*\"'\\#\n a1.é")));
+    std::string joined;
+    for (const std::vector<Token>& line : tokenise(source)) {
+        for (const Token& token : line) joined += token.text;
+        joined += '\n';
+    }
+    RC_ASSERT(joined == (source.ends_with('\n') ? source : source + '\n'));
+}
+
+TEST(Syntax, KnowsHipAndCommentsThatSpanLines) {
+    std::string kinds;
+    for (const std::vector<Token>& line :
+         tokenise("__global__ void f() { /* if\nint */ return threadIdx.x + 1.5f; \"//\" }")) {
+        for (const Token& token : line) kinds += "-KTBLCD"[static_cast<std::size_t>(token.kind)];
+    }
+    std::erase(kinds, '-');
+    EXPECT_EQ(kinds, "BTCCKBLL");
+}
+
+TEST(Markdown, GivesBlocksWithMarkersAndStyles) {
+    const auto blocks = parse_markdown("# Title\n\n3. one\n   **two** `a < b`\n4. three\n\n```\ncode\n```\n");
+    ASSERT_EQ(blocks.size(), 4);
+    EXPECT_EQ(blocks[0].kind, MarkdownView::Block::Kind::Title);
+    EXPECT_EQ(blocks[1].spans.at(0).text, "one ");
+    EXPECT_EQ(blocks[1].spans.at(1).style, MarkdownView::Span::Style::Bold);
+    EXPECT_EQ(blocks[1].spans.at(3).text, "a < b");
+    EXPECT_EQ(blocks[2].marker, "4.");
+    EXPECT_EQ(blocks[3].kind, MarkdownView::Block::Kind::Code);
+}
+
+TEST(Slider, ReachesItsEndsAndEveryValueAndClingsToStops) {
+    const NumberRange range{1, 1024, 1024, true, powers_of_two(1024)};
+    for (std::int64_t value = 1; value <= 1024; ++value)
+        EXPECT_EQ(range.value_at(range.position_of(value), 0), value);
+    EXPECT_EQ(range.value_at(range.position_of(250), 0.02), 256);
+    EXPECT_EQ(range.value_at(-1, 0), 1);
+    EXPECT_EQ(range.value_at(2, 0), 1024);
+}
+
+TEST(Paint, OneWrongPixelShowsHoweverFarOut) {
+    protocol::Preview preview{"out",
+                              protocol::ElementType::Byte,
+                              protocol::View::Picture,
+                              100,
+                              100,
+                              100,
+                              100,
+                              1,
+                              Bytes(10000, 80),
+                              Bytes(10000, 0)};
+    preview.marks[57 * 100 + 99] = static_cast<std::uint8_t>(protocol::Mark::Wrong);
+    const std::vector<ImU32> texels = paint(preview, lab::Brightness(preview), {0, 0, 4, 4, 30});
+    EXPECT_EQ(texels[4 + 3], wrong_colour);
+    EXPECT_EQ(std::ranges::count(texels, IM_COL32(80, 80, 80, 255)), 15);
+}
+
+}  // namespace
+}  // namespace hiplab::test

@@ -1,0 +1,63 @@
+#include <gmock/gmock.h>
+
+#include <atomic>
+
+#include "base/errors.hpp"
+#include "base/process.hpp"
+#include "media/live_feed.hpp"
+#include "support/fixtures.hpp"
+
+namespace hiplab::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Scene, MovesAndFillsAnySize) {
+    EXPECT_TRUE(media::draw_scene(320, 180, 1) == media::draw_scene(320, 180, 1));
+    EXPECT_FALSE(media::draw_scene(320, 180, 1) == media::draw_scene(320, 180, 1.1));
+    for (const auto& [width, height] : {std::pair(1U, 1U), {1U, 97U}, {997U, 1U}, {13U, 211U}}) {
+        const media::Picture picture = media::draw_scene(width, height, 7);
+        EXPECT_EQ(picture.pixels.size(), width * height);
+        EXPECT_EQ(picture.pixels.view().find('\0'), std::string_view::npos);
+    }
+}
+
+TEST(Video, PlaysRoundAndRoundWhateverItsName) {
+    const TempFolder folder;
+    const std::string file = folder / "-clip: café.mkv";
+    ASSERT_TRUE(run_command({"ffmpeg", "-f", "lavfi", "-i", "color=size=64x48:rate=25,geq=lum=40+50*N",
+                             "-frames:v", "3", "-c:v", "ffv1", "file:" + file})
+                    .ending.succeeded());
+    const auto video = media::open_video(file);
+    std::vector<media::Picture> frames(7);
+    for (media::Picture& frame : frames) frame = video->next(0, 0);
+    EXPECT_EQ(frames[0].width, 64);
+    EXPECT_EQ(video->frame_rate, 25);
+    EXPECT_FALSE(frames[0] == frames[1]);
+    EXPECT_TRUE(frames[0] == frames[3] && frames[0] == frames[6]);
+}
+
+TEST(Video, ABadFileIsNamed) {
+    const TempFolder folder;
+    EXPECT_THAT(message_of<InputError>([&] { media::open_video(folder / "absent.mp4"); }),
+                HasSubstr("absent.mp4"));
+    EXPECT_THAT(
+        message_of<InputError>([&] { media::open_video(folder.write("junk.mp4", "junk"))->next(0, 0); }),
+        HasSubstr("junk.mp4"));
+    EXPECT_THAT(message_of<InputError>([&] { media::open_camera(folder.write("video9", ""))->next(0, 0); }),
+                HasSubstr("video9"));
+}
+
+TEST(Camera, ASyntheticOneGivesFramesUntilItEnds) {
+    std::atomic<int> wakes = 0;
+    media::LiveFeed feed(media::open_camera("lavfi:color=white:size=32x24:rate=30:duration=0.3"),
+                         [&] { ++wakes; });
+    ASSERT_TRUE(eventually([&] { return !feed.failure().empty(); }));
+    EXPECT_THAT(feed.failure(), HasSubstr("no more pictures"));
+    EXPECT_EQ(wakes, 10);
+    EXPECT_EQ(feed.take_frame().value().pixels.view(), std::string(std::size_t{32} * 24, '\xff'));
+    EXPECT_FALSE(feed.take_frame()) << "only the newest frame is kept";
+}
+
+}  // namespace
+}  // namespace hiplab::test

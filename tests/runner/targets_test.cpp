@@ -1,0 +1,118 @@
+// As near to a GPU as a machine without one gets: the GPU runners start, and compile every kernel for real
+// cards.
+#include <gmock/gmock.h>
+
+#include "base/files.hpp"
+#include "lab/request.hpp"
+#include "lab/runner_link.hpp"
+#include "support/fixtures.hpp"
+
+namespace hiplab::test {
+namespace {
+
+using lab::Backend;
+
+struct Target {
+    Backend backend;
+    const char* architecture;
+};
+
+class Targets : public testing::TestWithParam<Target> {
+protected:
+    void SetUp() override {
+        // ROCm is always installed for the tests, so only CUDA may be absent.
+        const std::filesystem::path runner = runner_path(GetParam().backend);
+        if (GetParam().backend == Backend::Cuda && !exists(runner)) GTEST_SKIP() << "no CUDA toolkit";
+        link_ = std::make_unique<lab::RunnerLink>(std::vector<std::string>{runner});
+        hello = link_->expect<protocol::Hello>(60);
+    }
+
+    std::vector<protocol::Finding> compile(const lab::Request& request) {
+        link_->send(protocol::Compile{std::get<protocol::KernelCall>(make_call(request, make_plan(request))),
+                                      GetParam().architecture});
+        return link_->expect<protocol::Ran>(120).findings;
+    }
+
+    std::vector<protocol::Finding> compile(const std::string& source) {
+        lab::Request request = lab::default_request(course.lesson("vector-add"));
+        request.variant = request.lesson->variant_from_file(TempFolder().write("own.hip", source));
+        return compile(request);
+    }
+
+    const course::Course course{data_folder()};
+    protocol::Hello hello;
+
+private:
+    std::unique_ptr<lab::RunnerLink> link_;
+};
+
+TEST_P(Targets, TheRunnerHasDevicesOrSaysWhyNotAndEndsCleanly) {
+    EXPECT_NE(hello.devices.empty(), hello.why_none.empty());
+    EXPECT_TRUE(run_command({runner_path(GetParam().backend)}).ending.succeeded());
+}
+
+TEST_P(Targets, EveryKernelCompilesThroughTheRunner) {
+    for (const auto& lesson : course.lessons) {
+        lab::Request request = lab::default_request(lesson);
+        for (const auto& variant : lesson->variants) {
+            if (variant->is_library) continue;
+            request.choose_variant(variant);
+            for (const protocol::Finding& error : compile(request))
+                ADD_FAILURE() << variant->file << ": " << error.message;
+        }
+    }
+}
+
+TEST_P(Targets, WhatKernelsUsuallyIncludeIsThere) {
+    const std::string source =
+        "#include <cstdint>\n#include <cstdio>\n#include <cmath>\n#include <algorithm>\n#include <cfloat>\n" +
+        vector_kernel(R"(
+        std::uint8_t small = uint32_t(i); int64_t large = std::size_t(n); uint64_t larger = UINT32_MAX;
+        float x = std::clamp(std::sqrt(a[i]), 0.0f, FLT_MAX) + std::max(b[i], std::abs(a[i])) + __shfl_down(a[i], 1);
+        if (__ballot(x > INFINITY) != 0) printf("%d\n", small);
+        atomicAdd(&c[hipThreadIdx_x], x + large + larger + M_PI);)");
+    for (const protocol::Finding& error : compile(source)) ADD_FAILURE() << error.message << error.detail;
+}
+
+TEST_P(Targets, AnErrorHasItsLineAndAWrongSignatureItsMend) {
+    const std::vector<protocol::Finding> errors = compile(vector_kernel("\nc[i] = nonsense;"));
+    ASSERT_EQ(errors.size(), 1);
+    EXPECT_EQ(errors[0].line, 5);
+    EXPECT_THAT(errors[0].message, testing::HasSubstr("nonsense"));
+    EXPECT_THAT(compile("__global__ void vector_add(float* c) {}").at(0).message,
+                testing::HasSubstr("must define"));
+}
+
+// gfx90a has wavefronts of 64 lanes, and gfx1030 of 32.
+INSTANTIATE_TEST_SUITE_P(Gpu, Targets,
+                         testing::Values(Target{Backend::Hip, "gfx90a:sramecc+:xnack-"},
+                                         Target{Backend::Hip, "gfx1030"}, Target{Backend::Cuda, "sm_90"}),
+                         [](const auto& target) {
+                             return std::string(target.param.architecture,
+                                                std::strcspn(target.param.architecture, ":"));
+                         });
+
+std::string find_hipcc() {
+    const char* chosen = std::getenv("ROCM_PATH");
+    const std::filesystem::path own =
+        std::filesystem::path(chosen != nullptr ? chosen : "/opt/rocm") / "bin" / "hipcc";
+    return exists(own) ? own.string() : "hipcc";
+}
+
+TEST(Hipcc, AcceptsEveryKernelUnchanged) {
+    const TempFolder folder;
+    int compiled = 0;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(data_folder() / "kernels")) {
+        if (entry.path().extension() != ".hip") continue;
+        // Where CUDA is installed too, hipcc would choose it.
+        const CommandResult result = run_command(
+            {"env", "HIP_PLATFORM=amd", find_hipcc(), "--offload-arch=gfx90a", "--offload-arch=gfx1030",
+             "-Wall", "-Wextra", "-Werror", "-c", entry.path(), "-o", folder / "kernel.o"});
+        EXPECT_TRUE(result.ending.succeeded()) << entry.path() << result.errors;
+        ++compiled;
+    }
+    EXPECT_GE(compiled, 6);
+}
+
+}  // namespace
+}  // namespace hiplab::test
