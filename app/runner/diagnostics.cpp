@@ -17,6 +17,7 @@ constexpr std::size_t max_length = 2000;
 
 // "kernel.hip:7:3" from clang, "kernel.hip(7)" from NVRTC.
 std::uint32_t line_named_in(std::string_view text) {
+    if (text.starts_with("At end of source")) return UINT32_MAX;
     const std::size_t start = text.find(source_name);
     std::uint32_t line = 0;
     if (start != std::string_view::npos && start + source_name.size() < text.size()) {

@@ -11,7 +11,7 @@ namespace hiplab::runner {
 // What the learner's file is called in every compiler's log.
 constexpr std::string_view source_name = "kernel.hip";
 
-// One finding for each error in a log of clang's or NVRTC's, and at least one.
+// One finding for each error in a log of clang's or NVRTC's, and at least one. A line may lie past the end.
 std::vector<protocol::Finding> parse_errors(std::string_view log);
 
 // Code to follow the learner's, which fails to compile unless the kernel can take the arguments. Whether a

@@ -119,7 +119,9 @@ void draw_title(const Screen& screen, const course::BufferRule& buffer, float wi
     ImGui::SameLine();
     ui.text(buffer.name, ui.colours().faint);
     const Pictures& pictures = screen.bench.pictures();
-    if (!is_output || !pictures.is_playing() || pictures.frame_rate() == 0) return;
+    if (!is_output || !pictures.is_playing() || pictures.frame_rate() == 0 ||
+        preview_of(screen.bench.result(), buffer) == nullptr)
+        return;
     const std::string rate =
         fmt::format("live, {:.{}f} fps", pictures.frame_rate(), pictures.frame_rate() < 3 ? 1 : 0);
     ImGui::SameLine();

@@ -149,7 +149,7 @@ private:
         const float room =
             start_row("Grid",
                       "All the blocks of a launch. It follows the size and the block until you move it. "
-                      "The mark on a slider is just enough.");
+                      "The tick under the slider marks the grid that just covers the problem.");
         const lab::Plan& plan = bench_.plan();
         axis_fields("Grid", room, [&](std::size_t axis, const std::string& name, float width, float box) {
             std::int64_t blocks = plan.grid[axis];

@@ -30,7 +30,7 @@ If this computer has a GPU that is not in the *Device* list, `hiplab doctor` say
 void draw_help(const Screen& screen) {
     Ui& ui = screen.ui;
     View& view = screen.view;
-    ui.dialog("Using hiplab", view.help, {ui.em(40), ui.em(27)}, [&] {
+    ui.dialog("Using hiplab", view.help, {ui.em(44), ui.em(29.5F)}, [&] {
         ImGui::BeginChild("text", {0, -ImGui::GetFrameHeightWithSpacing()});
         view.help_text.draw(ui, help);
         ImGui::EndChild();

@@ -57,7 +57,8 @@ void draw_history(const Screen& screen) {
                               ImGuiTableFlags_SizingFixedFit,
                           {0, -note})) {
         ImGui::TableSetupScrollFreeze(0, 1);
-        ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
+        ImGui::TableNextRow();
+        ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg0, ui.colours().panel);
         for (const char* column : columns) {
             ImGui::TableNextColumn();
             ui.text(column, ui.colours().faint);

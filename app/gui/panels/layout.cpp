@@ -47,8 +47,8 @@ void draw_output_column(const Screen& screen) {
     const ImGuiStyle& style = ImGui::GetStyle();
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const float padding = 2 * style.WindowPadding.y, frame = padding + ImGui::GetFrameHeightWithSpacing();
-    const float verdict = verdict_height(screen) + padding, least_results = ui.em(12.4F);
-    const float most = std::max(ui.em(10), room.y - verdict - least_results - 2 * style.ItemSpacing.y);
+    const float verdict = verdict_height(screen) + padding, least_results = ui.em(11.4F);
+    const float most = std::max(ui.em(12), room.y - verdict - least_results - 2 * style.ItemSpacing.y);
     const float wanted = frame + buffers_height(screen, room.x - 2 * style.WindowPadding.x);
     ImGui::BeginGroup();
     ui.card("buffers", {0, std::min(most, std::max(wanted, most - ui.em(2)))}, [&] {

@@ -101,7 +101,7 @@ void Bench::accept(lab::Result result) {
     const bool is_new = !owner.shown || result.ticket > owner.shown->ticket;
     if (result.ticket == launched_ticket_ && !cancelled && (is_new || unrecorded_)) unrecorded_ = result;
     if (pictures_.is_playing() && result.ticket >= launched_ticket_ && result.request.lesson->takes_picture()) {
-        if (is_new) pictures_.count_shown_frame();
+        if (is_new && !result.outputs.empty()) pictures_.count_shown_frame();
         if (result.verdict) judged_frame_ = result;
         if (stops_video(result)) pictures_.set_paused(true);
     }
