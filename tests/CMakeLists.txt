@@ -19,12 +19,18 @@ function(add_suite name)
 endfunction()
 
 add_suite(unit-tests
-  base/base_test.cpp course/lesson_test.cpp gui/widgets_test.cpp lab/launcher_test.cpp lab/planning_test.cpp
+  base/base_test.cpp course/lesson_test.cpp estimate/model_test.cpp gui/widgets_test.cpp lab/launcher_test.cpp lab/planning_test.cpp
   media/moving_test.cpp media/picture_test.cpp protocol/channel_test.cpp runner/parts_test.cpp runner/targets_test.cpp
   LINK gui runner)
 add_suite(engine-tests cpu/engine_kernel.cpp cpu/generated_test.cpp cpu/language_test.cpp LINK cpu)
-add_suite(command-line-tests cli/commands_test.cpp cli/faults_test.cpp cli/input_test.cpp cli/lessons_test.cpp)
-add_suite(window-tests gui/window_test.cpp)
+add_suite(command-line-tests cli/commands_test.cpp cli/faults_test.cpp cli/input_test.cpp cli/lessons_test.cpp
+  cli/profile_test.cpp)
+add_suite(window-tests gui/inside_test.cpp gui/window_test.cpp)
+
+add_executable(estimate-bench bench/estimate_bench.cpp)
+target_link_libraries(estimate-bench PRIVATE test_support)
+add_dependencies(estimate-bench hiplab)
+hiplab_share(test-estimates ${CMAKE_CURRENT_SOURCE_DIR}/bench/estimates)
 
 add_executable(window-bench bench/window_bench.cpp)
 target_link_libraries(window-bench PRIVATE test_support)

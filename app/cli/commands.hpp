@@ -10,5 +10,8 @@ ExitStatus list_lessons(const Options& options);
 ExitStatus list_devices(const Options& options);
 ExitStatus doctor(const Options& options);
 ExitStatus launch(const Options& options);
+ExitStatus estimate_launch(const Options& options);
+ExitStatus sweep(const Options& options);
+ExitStatus calibrate(const Options& options);
 
 }  // namespace hiplab::cli

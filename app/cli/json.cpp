@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "lab/wording.hpp"
@@ -74,6 +75,83 @@ void add_verdict(const lab::Result& result, Json& document) {
     document["verdict"] = lab::explain_verdict(result);
 }
 
+// What was asked for, and any findings.
+Json launch_json(const lab::Result& result) {
+    const lab::Request& request = result.request;
+    Json document{{"lesson", request.lesson->id}, {"variant", request.variant->id}};
+    document["size"] = request.lesson->size_names.size() == 2 ? Json{request.size.width, request.size.height}
+                                                              : Json::array({request.size.width});
+    constexpr protocol::Dim3 unknown{0, 0, 0};
+    document["grid"] = shape_json(request.variant->is_library ? unknown : result.plan.grid);
+    document["block"] = shape_json(request.variant->is_library ? unknown : request.block);
+    const lab::Coverage& coverage = result.plan.coverage;
+    document["threads"] = {{"total", coverage.threads}, {"idle", coverage.idle}, {"missing", coverage.missing}};
+    document["findings"] = Json::array();
+    for (const protocol::Finding& finding : result.findings) {
+        document["findings"].push_back({{"kind", name_of(finding.kind)},
+                                        {"line", finding.line == 0 ? Json() : Json(finding.line)},
+                                        {"message", finding.message},
+                                        {"detail", finding.detail}});
+    }
+    return document;
+}
+
+Json counts_json(const protocol::Counts& counts, std::uint32_t wavefront) {
+    const auto whole = [](double count) {
+        return static_cast<std::uint64_t>(std::min(std::round(count), 1e19));
+    };
+    return {{"global_load_requests", whole(counts.load_requests)},
+            {"global_load_sectors", whole(counts.load_sectors)},
+            {"global_store_requests", whole(counts.store_requests)},
+            {"global_store_sectors", whole(counts.store_sectors)},
+            {"useful_bytes", whole(counts.useful_bytes)},
+            {"fetched_bytes", whole(counts.global_sectors() * protocol::sector_bytes)},
+            {"shared_requests", whole(counts.shared_requests)},
+            {"shared_bank_conflicts", whole(counts.bank_conflicts)},
+            {"branches", whole(counts.branches)},
+            {"divergent_branches", whole(counts.divergent_branches)},
+            {"active_lanes",
+             counts.instructions == 0 ? Json() : Json(counts.active_lanes / counts.instructions / wavefront)},
+            {"atomics", whole(counts.atomics)},
+            {"atomic_collisions", whole(counts.atomic_collisions)},
+            {"float_operations", whole(counts.flops)},
+            {"integer_operations", whole(counts.integer_operations)}};
+}
+
+Json profile_json(const protocol::Profile& profile) {
+    Json counters = counts_json(profile.total, profile.wavefront);
+    counters.update({{"exact", profile.is_exact() && !profile.misses_recursion},
+                     {"blocks_counted", profile.blocks_counted},
+                     {"wavefront", profile.wavefront},
+                     {"lines", Json::array()}});
+    for (const auto& [line, counts] : profile.lines) {
+        counters["lines"].push_back(Json{{"line", line}});
+        counters["lines"].back().update(counts_json(counts, profile.wavefront));
+    }
+    return counters;
+}
+
+Json estimate_json(const estimate::Gpu& gpu, const std::optional<estimate::Estimate>& found) {
+    if (!found) return nullptr;
+    Json document{{"gpu", gpu.id},
+                  {"gpu_name", gpu.name},
+                  {"calibrated", gpu.calibrated},
+                  {"kernel_ms", found->kernel_ms},
+                  {"limited_by", name_of(found->limit)},
+                  {"reason", found->reason},
+                  {"upload_ms", found->upload_ms},
+                  {"download_ms", found->download_ms},
+                  {"median_error_on_h100", estimate::median_error}};
+    for (const estimate::Term& term : found->terms)
+        document["terms_ms"][std::string(name_of(term.limit))] = term.milliseconds;
+    if (found->limit == estimate::Limit::Library) return document;
+    document["device_memory_bytes"] = found->memory_bytes;
+    document["occupancy"] = {{"share", found->occupancy.share()},
+                             {"blocks_per_unit", found->occupancy.blocks()},
+                             {"limited_by", name_of(found->occupancy.limit)}};
+    return document;
+}
+
 }  // namespace
 
 void print_json(const course::Course& course) {
@@ -117,29 +195,47 @@ void print_json(const std::vector<lab::Check>& checks, bool usable) {
     print({{"usable", usable}, {"checks", list}});
 }
 
-void print_json(const lab::Result& result) {
-    const lab::Request& request = result.request;
-    Json document{
-        {"lesson", request.lesson->id}, {"variant", request.variant->id}, {"device", request.device.id()}};
-    document["size"] = request.lesson->size_names.size() == 2 ? Json{request.size.width, request.size.height}
-                                                              : Json::array({request.size.width});
-    constexpr protocol::Dim3 unknown{0, 0, 0};
-    document["grid"] = shape_json(request.variant->is_library ? unknown : result.plan.grid);
-    document["block"] = shape_json(request.variant->is_library ? unknown : request.block);
-    const lab::Coverage& coverage = result.plan.coverage;
-    document["threads"] = {{"total", coverage.threads}, {"idle", coverage.idle}, {"missing", coverage.missing}};
+void print_json(const lab::Result& result, const Inspected* inspected) {
+    Json document = launch_json(result);
+    document["device"] = result.request.device.id();
     add_verdict(result, document);
     add_timings(result, document);
-    document["findings"] = Json::array();
-    for (const protocol::Finding& finding : result.findings) {
-        document["findings"].push_back({{"kind", name_of(finding.kind)},
-                                        {"line", finding.line == 0 ? Json() : Json(finding.line)},
-                                        {"message", finding.message},
-                                        {"detail", finding.detail}});
-    }
     document["printed"] = result.printed;
     document["printed_more"] = result.printed_more;
+    if (inspected != nullptr) {
+        document["counters"] = or_null(inspected->profile, profile_json);
+        document["estimate"] = estimate_json(*result.request.gpu, inspected->estimate);
+    }
     print(document);
+}
+
+void print_estimate_json(const lab::Result& result) {
+    Json document = launch_json(result);
+    document["estimate"] = estimate_json(*result.request.gpu, result.estimate);
+    print(document);
+}
+
+void print_json(const lab::Sweep& sweep) {
+    const lab::Request& first = sweep.points.front().request;
+    Json document{{"lesson", first.lesson->id},
+                  {"kind", sweep.is_measured() ? "measured" : "estimated"},
+                  {"gpu", sweep.is_measured() ? first.device.id() : first.gpu->id},
+                  {"conclusion", lab::conclude(sweep)}};
+    for (const lab::Sweep::Point& point : sweep.points) {
+        Json row = launch_json({.request = point.request, .plan = make_plan(point.request)});
+        for (const char* key : {"lesson", "threads", "findings"}) row.erase(key);
+        row.update({{"kernel_ms", or_null(point.kernel_ms)},
+                    {"with_copies_ms", or_null(point.total_ms)},
+                    {"cpu_loop_ms", or_null(point.loop_ms)},
+                    {"limited_by", point.limited_by.empty() ? Json() : Json(point.limited_by)},
+                    {"problem", point.problem.empty() ? Json() : Json(point.problem)}});
+        document["points"].push_back(row);
+    }
+    print(document);
+}
+
+void print_json(const estimate::Gpu& gpu, const std::string& file) {
+    print({{"name", gpu.name}, {"file", file}});
 }
 
 void print_json(std::string_view error, ExitStatus status) {

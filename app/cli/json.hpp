@@ -1,16 +1,20 @@
 // Every document that --json prints. docs/command-line.md lists their keys.
 #pragma once
 
-#include "cli/options.hpp"
+#include "cli/inspecting.hpp"
 #include "lab/diagnosis.hpp"
-#include "lab/result.hpp"
+#include "lab/sweep.hpp"
 
 namespace hiplab::cli {
 
 void print_json(const course::Course& course);
 void print_json(const std::vector<lab::Device>& devices);
 void print_json(const std::vector<lab::Check>& checks, bool usable);
-void print_json(const lab::Result& result);
+// `inspected` is null without --profile.
+void print_json(const lab::Result& result, const Inspected* inspected);
+void print_estimate_json(const lab::Result& result);
+void print_json(const lab::Sweep& sweep);
+void print_json(const estimate::Gpu& gpu, const std::string& file);
 void print_json(std::string_view error, ExitStatus status);
 
 }  // namespace hiplab::cli

@@ -2,9 +2,10 @@
 #include <fmt/core.h>
 
 #include "base/files.hpp"
-#include "base/text.hpp"
+
 #include "base/units.hpp"
 #include "cli/commands.hpp"
+#include "cli/inspecting.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"
 #include "lab/export.hpp"
@@ -13,41 +14,6 @@
 
 namespace hiplab::cli {
 namespace {
-
-lab::Result run(lab::Survey survey, const lab::Request& request) {
-    lab::Result result;
-    lab::Operator runner(std::move(survey), {.report = [&](const lab::Result& latest) { result = latest; },
-                                             .progress = [](const protocol::Progress&) {},
-                                             .abandon = [](double) { return false; }});
-    runner.launch(1, request);
-    if (runner.awaits_verdict()) runner.collect_verdicts(3);
-    if (runner.awaits_verdict() && result.timings.kernel) {
-        fmt::print(
-            stderr,
-            "The kernel took {}. The serial CPU loop is still working out the answer to check it against.\n",
-            format_milliseconds(result.timings.kernel->median));
-    }
-    while (runner.awaits_verdict()) runner.collect_verdicts(60);
-    return result;
-}
-
-[[noreturn]] void throw_trouble(const lab::Trouble& trouble, const Options& options,
-                                const lab::Request& request) {
-    std::vector<std::string> typed;
-    if (options.size) typed.push_back("--size " + *options.size);
-    if (options.image && !options.size) typed.push_back("--image " + *options.image);
-    const std::string where = request.device.is_gpu() ? request.device.name() : "this machine";
-    if (trouble.cause == lab::Trouble::Cause::TooLarge) {
-        throw InputError(fmt::format("{} is too large for {}: {}. Choose a smaller --size.",
-                                     typed.empty() ? "the default size" : typed[0], where, trouble.reason));
-    }
-    if (trouble.cause != lab::Trouble::Cause::TooSlow) throw MachineError(trouble.reason);
-    if (options.grid) typed.push_back("--grid " + *options.grid);
-    throw InputError(
-        fmt::format("{} is too much work for {}: {}. Choose a smaller --size{}, or raise --timeout.",
-                    typed.empty() ? "the default size" : join(typed, " with "), where, trouble.reason,
-                    options.grid ? " or --grid" : ""));
-}
 
 void print_timings(const lab::Result& result) {
     const auto print_row = [](const char* name, const std::optional<protocol::Timing>& timing,
@@ -70,12 +36,7 @@ void print_timings(const lab::Result& result) {
 }
 
 void print_text(const lab::Result& result) {
-    const lab::Request& request = result.request;
-    fmt::print("{}, {}, size {}, on {}\n", request.lesson->id, request.variant->id, lab::describe_size(request),
-               request.device.name());
-    if (!request.variant->is_library)
-        fmt::print("Grid {}, block {}. ", format_shape(result.plan.grid), format_shape(request.block));
-    fmt::print("{}\n", lab::describe_coverage(request, result.plan.coverage));
+    print_heading(result, ", on " + result.request.device.name());
     if (!result.printed.empty()) {
         fmt::print("\nThe kernel printed:\n{}{}", result.printed, result.printed.ends_with('\n') ? "" : "\n");
         if (result.printed_more) fmt::print("(and more, which was not kept)\n");
@@ -85,23 +46,17 @@ void print_text(const lab::Result& result) {
     print_timings(result);
 }
 
-// In the form that editors follow to the line.
-void print_findings(const lab::Result& result) {
-    std::fflush(stdout);
-    for (const protocol::Finding& finding : result.findings) {
-        const std::string place =
-            finding.line == 0 ? "hiplab" : fmt::format("{}:{}", result.request.variant->file, finding.line);
-        fmt::print(stderr, "{}: {}: {}\n{}{}", place, name_of(finding.kind), finding.message, finding.detail,
-                   finding.detail.empty() || finding.detail.ends_with('\n') ? "" : "\n");
-    }
-}
-
 }  // namespace
 
 ExitStatus launch(const Options& options) {
     const course::Course course(data_folder());
     lab::Request request = make_request(options, course.lesson(options.lesson.value_or("")));
-    with_flag("--output", options.output, [](const std::string& file) { require_writable(file); });
+    with_flag("--output", options.output, [&](const std::string& file) {
+        require_writable(file);
+        std::error_code ignored;
+        if (options.image && std::filesystem::equivalent(file, *options.image, ignored))
+            throw InputError("that is the input picture, which would be lost.");
+    });
     request.options.previews = options.output.has_value();
     lab::Survey survey = survey_for(options);
     request.device = survey.choose(options.device.value_or(""));
@@ -109,18 +64,31 @@ ExitStatus launch(const Options& options) {
         fmt::print(stderr,
                    "hiplab: the library chooses its own launch shape, so --block and --grid have no effect.\n");
     }
-    if (request.device.is_gpu() && options.wavefront) {
+    if (request.device.is_gpu() && options.wavefront && !options.profile) {
         fmt::print(stderr, "hiplab: --wavefront is for --device cpu. This GPU's have {} lanes.\n",
                    request.device.info.wavefront);
     }
 
-    const lab::Result result = run(std::move(survey), request);
+    lab::BlockingSession session(std::move(survey));
+    const lab::Result result = session.run(request, [](const lab::Result& so_far) {
+        fmt::print(
+            stderr,
+            "The kernel took {}. The serial CPU loop is still working out the answer to check it against.\n",
+            format_milliseconds(so_far.timings.kernel.value().median));
+    });
     if (result.trouble) throw_trouble(*result.trouble, options, request);
     if (options.output && !result.outputs.empty()) lab::save_png(result.outputs.front(), *options.output);
+    Inspected inspected;
+    if (options.profile && result.findings.empty()) {
+        inspected = {count(session, request),
+                     session.run(lab::inspection_of(request, {protocol::Inspection::Kind::Demand})).estimate};
+    }
     if (options.json) {
-        print_json(result);
+        print_json(result, options.profile ? &inspected : nullptr);
     } else {
         print_text(result);
+        if (inspected.profile) print_profile(*inspected.profile, request.variant->source);
+        if (inspected.estimate) print_estimate(*request.gpu, *inspected.estimate);
     }
     print_findings(result);
     return result.is_correct() ? AllWell : LearnersFault;

@@ -17,6 +17,9 @@ ExitStatus dispatch(const Options& options) {
         case Command::Devices: return list_devices(options);
         case Command::Doctor: return doctor(options);
         case Command::Launch: return launch(options);
+        case Command::Estimate: return estimate_launch(options);
+        case Command::Sweep: return sweep(options);
+        case Command::Calibrate: return calibrate(options);
         case Command::Done: break;
     }
     return AllWell;

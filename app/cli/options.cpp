@@ -20,6 +20,8 @@ CLI::Option* add_text(CLI::App& app, const std::string& flag, Typed& value, cons
 void add_common(CLI::App& app, Options& options) {
     app.add_flag_callback("--json", [&options] { options.json = true; }, "Print one JSON document");
     add_text(app, "--device", options.device, "ID", "cpu, hip:0, cuda:0... (default: the best found)");
+    add_text(app, "--gpu", options.gpu, "ID|FILE",
+             "The GPU to estimate for: h100 (default), mi300x, mi250x, rx7900xtx");
     add_text(app, "--wavefront", options.wavefront, "32|64",
              "Lanes in a wavefront on the CPU engine (default: 32)");
 }
@@ -108,11 +110,24 @@ Options parse_options(int count, const char* const* words) {
     add_command("lessons", Command::Lessons, "List the lessons and their variants");
     add_command("devices", Command::Devices, "List the devices, the best first");
     add_command("doctor", Command::Doctor, "Say what this machine has, and how to get what it lacks");
+    const auto add_lesson_command = [&](const char* name, Command command, const char* about) -> CLI::App& {
+        CLI::App& added = add_command(name, command, about);
+        add_text(added, "lesson", options.lesson, "ID", "One that `hiplab lessons` lists")->required();
+        add_launch_settings(added, options);
+        return added;
+    };
     CLI::App& launch =
-        add_command("launch", Command::Launch, "Run a lesson's kernel, check its answer and time it");
-    add_text(launch, "lesson", options.lesson, "ID", "One that `hiplab lessons` lists")->required();
-    add_launch_settings(launch, options);
+        add_lesson_command("launch", Command::Launch, "Run a lesson's kernel, check its answer and time it");
     add_text(launch, "--output", options.output, "OUT.png", "Save the output as an 8-bit gray PNG");
+    launch.add_flag("--profile", options.profile, "Also count what the kernel does, and estimate a GPU's time");
+    add_lesson_command("estimate", Command::Estimate,
+                       "Estimate a GPU's time from a sample of the work, at any size");
+    CLI::App& sweep = add_lesson_command("sweep", Command::Sweep, "Try many block shapes, sizes or variants");
+    add_text(sweep, "--over", options.over, "blocks|sizes|variants", "What to vary (default: blocks)");
+    sweep.add_flag("--csv", options.csv, "Print CSV");
+    add_text(add_command("calibrate", Command::Calibrate, "Measure this GPU into a profile for --gpu"), "file",
+             options.output, "OUT.toml", "Where to save it")
+        ->required();
 
     try {
         app.parse(count, words);

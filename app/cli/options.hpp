@@ -9,18 +9,29 @@ namespace hiplab::cli {
 
 enum ExitStatus : std::uint8_t { AllWell = 0, LearnersFault = 1, BadInput = 2, MachinesFault = 3 };
 
-enum class Command : std::uint8_t { Done, Window, Lessons, Devices, Doctor, Launch };
+enum class Command : std::uint8_t {
+    Done,
+    Window,
+    Lessons,
+    Devices,
+    Doctor,
+    Launch,
+    Estimate,
+    Sweep,
+    Calibrate
+};
 
 using Typed = std::optional<std::string>;
 
 struct Options {
     Command command = Command::Window;
     bool json = false;
-    Typed device, wavefront;
+    Typed device, wavefront, gpu;
 
     Typed lesson, variant, kernel, size, block, grid, image, timeout;
     std::vector<std::string> knobs;
-    Typed output;
+    Typed output, over;
+    bool profile = false, csv = false;
 
     Typed screenshot, video, camera, window_size, theme, widget_map;
     bool scene = false;

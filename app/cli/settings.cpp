@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <regex>
 
 #include "base/text.hpp"
 
@@ -33,7 +34,12 @@ protocol::Dim3 parse_shape(std::string_view text) {
 
 course::Size parse_size(std::string_view text, const course::Lesson& lesson) {
     const bool two_sizes = lesson.size_names.size() == 2;
-    const std::vector<std::uint64_t> lengths = parse_lengths(text, 2, two_sizes ? "1920x1080" : "1000");
+    // Sizes are printed as 1,000,000. For a picture, 640,480 could as well be meant as two numbers.
+    const bool has_separators =
+        !two_sizes && std::regex_match(text.begin(), text.end(), std::regex(R"(\d{1,3}(,\d{3}){1,6})"));
+    std::string plain(text);
+    if (has_separators) std::erase(plain, ',');
+    const std::vector<std::uint64_t> lengths = parse_lengths(plain, 2, two_sizes ? "1920x1080" : "1000");
     const bool is_square = lesson.threads.size() == 2 && lengths.front() == lengths.back();
     if (!two_sizes && lengths.size() == 2 && !is_square) {
         throw InputError(fmt::format("the size of {} is one number, such as 1000.", lesson.id));
@@ -115,6 +121,9 @@ lab::Request make_request(const Options& options, std::shared_ptr<const course::
         request.options.wavefront = text == "32" ? 32 : 64;
     });
     with_flag("--device", options.device, lab::backend_of);
+    with_flag("--gpu", options.gpu.value_or(estimate::default_gpu), [&](const std::string& id) {
+        request.gpu = std::make_shared<estimate::Gpu>(estimate::find_gpu(id));
+    });
     with_flag("--image", options.image, [&](const std::string&) {
         if (!lesson.takes_picture())
             throw InputError(fmt::format("the lesson {} takes no picture.", lesson.id));

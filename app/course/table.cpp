@@ -76,6 +76,13 @@ std::int64_t Table::integer(std::string_view key, std::int64_t min, std::int64_t
     return number;
 }
 
+double Table::positive_number(std::string_view key) const {
+    const double number = (*contents_->table)[key].is_integer() ? static_cast<double>(integer(key))
+                                                                : value<double>(key, "a number");
+    if (!(number >= 1e-9 && number <= 1e15)) refuse(key, "it must be a number above 0, from 1e-9 to 1e15");
+    return number;
+}
+
 bool Table::flag(std::string_view key) const { return has(key) && value<bool>(key, "true or false"); }
 
 std::size_t Table::choice(std::string_view key, const std::vector<std::string>& choices) const {

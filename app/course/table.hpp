@@ -21,6 +21,7 @@ public:
     std::string text(std::string_view key) const;
     std::int64_t integer(std::string_view key, std::int64_t min = INT64_MIN,
                          std::int64_t max = INT64_MAX) const;
+    double positive_number(std::string_view key) const;
     bool flag(std::string_view key) const;  // False if it is missing.
     // The place of the key's text among `choices`.
     std::size_t choice(std::string_view key, const std::vector<std::string>& choices) const;

@@ -3,10 +3,12 @@ if(NOT TARGET sdk_llvm)
 endif()
 
 hiplab_library(cpu
+  compiler/assembly.cpp compiler/probes.cpp compiler/weights.cpp
+  counting/request.cpp counting/sampler.cpp counting/tally.cpp counting/tracer.cpp counting/whole_grid.cpp
   compiler/block_variables.cpp compiler/program.cpp compiler/retarget.cpp compiler/split.cpp compiler/target.cpp
   compiler/translate.cpp compiler/unsupported.cpp compiler/waits.cpp compiler/wrappers.cpp
   runtime/device.cpp runtime/device_library.cpp runtime/fault_guard.cpp runtime/mapping.cpp runtime/memory.cpp
   runtime/modules.cpp runtime/scheduler.cpp runtime/workers.cpp)
-target_link_libraries(cpu PUBLIC base PRIVATE sdk_llvm)
+target_link_libraries(cpu PUBLIC protocol PRIVATE sdk_llvm)
 set_source_files_properties(compiler/translate.cpp PROPERTIES COMPILE_DEFINITIONS HIPLAB_CLANG="${HIPLAB_CLANG}")
 hiplab_share(engine ${CMAKE_CURRENT_SOURCE_DIR}/include)

@@ -4,10 +4,14 @@
 // running it gives the point at which the thread stopped next.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
+
+#include "protocol/inspection.hpp"
 
 namespace hiplab::cpu {
 
@@ -40,6 +44,49 @@ struct Index {
     std::uint32_t x, y, z;
 };
 
+constexpr std::uint64_t volume_of(Index shape) { return std::uint64_t{shape.x} * shape.y * shape.z; }
+// Numbers count with x fastest.
+constexpr std::uint64_t number_of(Index index, Index shape) {
+    return (std::uint64_t{index.z} * shape.y + index.y) * shape.x + index.x;
+}
+constexpr Index index_of(std::uint64_t number, Index shape) {
+    return {static_cast<std::uint32_t>(number % shape.x),
+            static_cast<std::uint32_t>(number / shape.x % shape.y),
+            static_cast<std::uint32_t>(number / shape.x / shape.y)};
+}
+
+using LaneMask = std::uint64_t;
+
+void for_each_lane(LaneMask lanes, const auto& use) {
+    for (; lanes != 0; lanes &= lanes - 1) use(static_cast<std::uint32_t>(std::countr_zero(lanes)));
+}
+
+// A place in a kernel that is being counted: an access, or the end of a stretch of code with no branch in it.
+struct Site {
+    enum class Kind : std::uint8_t { Load, Store, Atomic, FloatAtomic, Code, Branch };
+
+    Kind kind = Kind::Code;
+    std::uint32_t line = 0;
+    std::uint32_t size = 0;                  // Of an access.
+    bool is_variable = false;                // It is known to be to a __device__ variable.
+    std::vector<protocol::LineCounts> work;  // For one lane's run through the code.
+    double memory_waits = 0;
+
+    bool is_access() const { return kind < Kind::Code; }
+    bool is_atomic() const { return kind == Kind::Atomic || kind == Kind::FloatAtomic; }
+};
+
+// Lanes run one at a time, and leave here that they passed a site, with their address or the way that they
+// went. Lanes that are found here together would have run together on a GPU.
+struct Probe {
+    LaneMask lanes;
+    std::array<std::uint64_t, 64> values;
+};
+
+struct SiteRange {
+    std::uint32_t first = 0, end = 0;
+};
+
 struct Block {
     Index thread_idx;  // Kept up to date only for functions that could not be inlined.
     Index block_idx, block_dim, grid_dim;
@@ -49,6 +96,8 @@ struct Block {
     std::byte* slots;
     Point* points;
     Lane* lanes;
+    Probe* probes;
+    class Observer* observer;  // Null unless the kernel is being counted.
 };
 
 // Runs one thread from `point`. `thread` counts through the block with x fastest.
@@ -68,6 +117,44 @@ struct Kernel {
     std::vector<Wait> waits;
     StepFunction* step = nullptr;          // Null if the regions can never diverge.
     std::vector<RegionFunction*> regions;  // By point. Empty if only the scheduler can run the kernel.
+    std::vector<protocol::SharedArray> shared_arrays;  // A dynamic one has no elements.
+
+    // The rest is for kernels that are counted.
+    std::vector<Site> sites;
+    std::vector<SiteRange> turns;  // By point: the sites of the loop whose next turn starts there.
+    std::vector<std::uint32_t> wait_lines;
+    std::uint32_t registers = 0;
+    bool calls_uncounted = false;
+};
+
+inline std::size_t dynamic_shared_offset(const Kernel& kernel) {
+    constexpr std::size_t alignment = 128;  // So that it starts at the first bank.
+    return (kernel.shared_bytes + alignment - 1) / alignment * alignment;
+}
+
+// Is told what one worker's wavefronts do.
+class Observer {
+public:
+    explicit Observer(Kernel watched) : kernel(std::move(watched)), probes(kernel.sites.size()) {}
+    virtual ~Observer() = default;
+
+    // Reports and clears every probe of the range that holds anything.
+    void drain(SiteRange range, const Block& block, std::uint32_t first_thread) {
+        for (std::uint32_t site = range.first; site < range.end; ++site) {
+            if (probes[site].lanes == 0) continue;
+            observe(site, probes[site], block, first_thread);
+            probes[site].lanes = 0;
+        }
+    }
+    // All of the block's threads have come to this barrier, or are `finished`.
+    virtual void end_stretch(const Block& /*block*/, Point /*barrier*/) {}
+
+    const Kernel kernel;
+    std::vector<Probe> probes;
+
+private:
+    virtual void observe(std::uint32_t site, const Probe& probe, const Block& block,
+                         std::uint32_t first_thread) = 0;
 };
 
 }  // namespace hiplab::cpu

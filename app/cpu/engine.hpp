@@ -9,11 +9,15 @@
 
 namespace hiplab::cpu {
 
+// Runs a launch in its own way. See counting/watching.hpp.
+using Watcher = std::function<std::optional<GridFault>(const GridLaunch&)>;
+
 struct Settings {
     // These two apply to kernels that are compiled and loaded afterwards.
     std::uint32_t wavefront = 32;
     Mode mode = Mode::Fast;
     ProgressListener on_progress;
+    Watcher watcher;  // Needed in the counting modes.
 };
 
 Settings& settings();
@@ -22,8 +26,7 @@ Settings& settings();
 struct Fault {
     GridFault where;
     std::uint32_t line = 0;
-    std::string condition;         // Of a failed assertion.
-    const void* buffer = nullptr;  // The allocation beside the address, if there is one.
+    std::string condition;  // Of a failed assertion.
 };
 
 const std::optional<Fault>& last_fault();

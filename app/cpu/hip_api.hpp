@@ -35,6 +35,7 @@ struct hipDeviceProp_t {
     int multiProcessorCount;
     int l2CacheSize;
     int integrated;
+    int maxThreadsPerMultiProcessor;
 };
 
 using hipStream_t = struct ihipStream_t*;

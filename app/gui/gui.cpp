@@ -40,7 +40,10 @@ public:
     }
 
 private:
-    bool has_final_result() const { return bench_.judged() != nullptr && !bench_.judged()->awaits_verdict; }
+    bool has_final_result() {
+        return bench_.judged() != nullptr && !bench_.judged()->awaits_verdict &&
+               !bench_.insights().is_estimating();
+    }
 
     void take_news() {
         if (survey_.valid() && survey_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {

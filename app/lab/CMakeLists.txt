@@ -1,4 +1,4 @@
 hiplab_library(lab
-  backend.cpp diagnosis.cpp export.cpp launcher.cpp operator.cpp request.cpp runner_link.cpp survey.cpp watchdog.cpp
+  backend.cpp calibration.cpp figures.cpp sweep.cpp diagnosis.cpp export.cpp launcher.cpp operator.cpp request.cpp runner_link.cpp survey.cpp watchdog.cpp
   wording.cpp)
-target_link_libraries(lab PUBLIC course media protocol fmt::fmt)
+target_link_libraries(lab PUBLIC course estimate media protocol fmt::fmt)

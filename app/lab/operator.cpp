@@ -13,12 +13,17 @@ namespace {
 using Cause = Trouble::Cause;
 using protocol::FindingKind;
 using protocol::Phase;
+using Kind = protocol::Inspection::Kind;
 
 constexpr double poll_seconds = 0.02;
 // A verdict this prompt is waited for, so that the picture and its marks arrive together.
 constexpr double prompt_seconds = 0.03;
 // A serial loop that has run this long for a problem that is no longer wanted is not waited for.
 constexpr double stale_loop_seconds = 1;
+
+bool asks_for(const Request& request, Kind kind) {
+    return request.options.inspection && request.options.inspection->kind == kind;
+}
 
 Trouble trouble_of(const protocol::Failed& failed) {
     return {failed.too_large ? Cause::TooLarge : Cause::Machine, failed.reason};
@@ -97,7 +102,8 @@ void Operator::launch(std::uint64_t ticket, Request request) {
         return finding.kind == FindingKind::CompileError || finding.kind == FindingKind::InvalidLaunch;
     };
     if (result.trouble || !std::ranges::all_of(result.findings, is_mild)) drop_runner();
-    if (result.trouble || !result.findings.empty()) return settle(std::move(result));
+    if (result.trouble || !result.findings.empty() || result.request.options.inspection)
+        return settle(std::move(result));
     hold_for_verdict(std::move(result));
 }
 
@@ -107,6 +113,10 @@ void Operator::attempt(Result& result) {
     protocol::Problem problem = make_problem(request, scaled_picture(request));
     if (request.options.previews) result.inputs = picture_previews(problem);
     if (result.plan.refusal) return result.findings.push_back(*result.plan.refusal);
+    if (request.variant->is_library && asks_for(request, Kind::Demand)) {
+        result.estimate = estimate::estimate_gemm(*request.gpu, static_cast<double>(request.size.width));
+        return add_copies(*request.gpu, problem.buffers, *result.estimate);
+    }
 
     collect_verdicts(0);
     const bool is_new = problem != problem_;
@@ -133,7 +143,7 @@ void Operator::attempt(Result& result) {
 }
 
 bool Operator::connect(const Device& device) {
-    if (link_ && device == device_) return true;
+    if (link_ && device.id() == device_.id()) return true;
     drop_runner();
     device_ = device;
     for (BackendReport& report : survey_.reports) {
@@ -146,6 +156,11 @@ bool Operator::connect(const Device& device) {
 }
 
 const media::Picture& Operator::scaled_picture(const Request& request) {
+    // For a sample of a large launch the runner repeats the picture, since scaling it would take seconds.
+    constexpr std::uint64_t large = 1 << 22;
+    const bool is_sample =
+        asks_for(request, Kind::Demand) || asks_for(request, Kind::Sample) || asks_for(request, Kind::Assembly);
+    if (is_sample && request.size.width * request.size.height > large) return request.picture;
     const auto width = static_cast<std::uint32_t>(request.size.width),
                height = static_cast<std::uint32_t>(request.size.height);
     if (request.lesson->takes_picture() &&
@@ -187,6 +202,12 @@ void Operator::accept(protocol::Ran ran, Result& result) {
     result.printed = std::move(ran.printed);
     result.printed_more = ran.printed_more;
     result.outputs = std::move(ran.outputs);
+    result.insight = std::move(ran.insight);
+    if (const auto* demand = result.insight_as<protocol::Demand>()) {
+        result.estimate =
+            estimate::estimate_kernel(*result.request.gpu, *demand, result.plan.grid, result.request.block);
+        add_copies(*result.request.gpu, problem_.value().buffers, *result.estimate);
+    }
     if (!ran.inputs.empty()) input_previews_ = std::move(ran.inputs);
     result.inputs.insert(result.inputs.end(), input_previews_.begin(), input_previews_.end());
 }
@@ -248,6 +269,19 @@ void Operator::drop_runner() {
     link_.reset();
     problem_.reset();
     for (auto& [ticket, result] : std::exchange(unjudged_, {})) settle(std::move(result));
+}
+
+BlockingSession::BlockingSession(Survey survey)
+    : operator_(std::move(survey), {.report = [this](const Result& result) { latest_ = result; },
+                                    .progress = [](const protocol::Progress&) {},
+                                    .abandon = [](double) { return false; }}) {}
+
+Result BlockingSession::run(const Request& request, const std::function<void(const Result&)>& on_slow_verdict) {
+    operator_.launch(++ticket_, request);
+    if (operator_.awaits_verdict()) operator_.collect_verdicts(3);
+    if (operator_.awaits_verdict() && on_slow_verdict) on_slow_verdict(latest_);
+    while (operator_.awaits_verdict()) operator_.collect_verdicts(60);
+    return std::move(latest_);
 }
 
 void Operator::settle(Result result) const {

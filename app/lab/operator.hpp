@@ -54,4 +54,18 @@ private:
     media::Picture original_, scaled_;
 };
 
+// For callers that wait: one request, one final result.
+class BlockingSession {
+public:
+    explicit BlockingSession(Survey survey);
+
+    // `on_slow_verdict` is called once if the kernel has run and the serial loop takes more than a few seconds.
+    Result run(const Request& request, const std::function<void(const Result&)>& on_slow_verdict = {});
+
+private:
+    Result latest_;
+    std::uint64_t ticket_ = 0;
+    Operator operator_;
+};
+
 }  // namespace hiplab::lab

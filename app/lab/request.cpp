@@ -99,6 +99,15 @@ Request default_request(std::shared_ptr<const course::Lesson> lesson) {
     return request;
 }
 
+Request inspection_of(Request request, protocol::Inspection inspection) {
+    if (inspection.kind == protocol::Inspection::Kind::Demand)
+        request.options.wavefront = static_cast<std::uint32_t>(request.gpu->wavefront);
+    request.options.inspection = std::move(inspection);
+    request.options.previews = false;
+    request.device = {};
+    return request;
+}
+
 Plan make_plan(const Request& request) {
     const course::Lesson& lesson = *request.lesson;
     const course::Variant& variant = *request.variant;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "course/lesson.hpp"
+#include "estimate/gpu.hpp"
 #include "lab/backend.hpp"
 #include "media/picture.hpp"
 
@@ -18,6 +19,7 @@ struct Request {
     std::map<std::string, std::int64_t> knobs;
     media::Picture picture;  // If the lesson takes one. It is scaled to the size.
     Device device;
+    std::shared_ptr<const estimate::Gpu> gpu;  // For estimates.
     double timeout_seconds = default_timeout_seconds;
     protocol::LaunchOptions options;
 
@@ -28,6 +30,9 @@ struct Request {
 
 // The lesson's first variant at its defaults. It has no picture yet.
 Request default_request(std::shared_ptr<const course::Lesson> lesson);
+
+// The request as a question for the CPU engine, whichever device it was for.
+Request inspection_of(Request request, protocol::Inspection inspection);
 
 // How a launch's threads meet the problem's elements.
 struct Coverage {

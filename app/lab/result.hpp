@@ -1,6 +1,7 @@
 // All that is known of one launch. The window draws this record and the command line prints it.
 #pragma once
 
+#include "estimate/model.hpp"
 #include "lab/request.hpp"
 
 namespace hiplab::lab {
@@ -28,6 +29,15 @@ struct Result {
 
     // Only if the request asked for previews. `expected` is empty unless something is wrong.
     std::vector<protocol::Preview> inputs, outputs, expected;
+
+    // Only if the request was an inspection. A Demand brings an estimate with it.
+    std::optional<protocol::Insight> insight;
+    std::optional<estimate::Estimate> estimate;
+
+    template <class Answer>
+    const Answer* insight_as() const {
+        return insight ? std::get_if<Answer>(&*insight) : nullptr;
+    }
 
     bool is_correct() const { return verdict && verdict->wrong == 0 && findings.empty() && !trouble; }
     // A rate would flatter a kernel that skips its work, so only a right answer has one.

@@ -120,6 +120,19 @@ std::string describe_finding(const protocol::Finding& finding) {
     return finding.line == 0 ? finding.message : fmt::format("Line {}: {}", finding.line, finding.message);
 }
 
+std::string conclude(const Sweep& sweep) {
+    const Sweep::Point* best = sweep.fastest();
+    if (best == nullptr) return "No point has a time.";
+    if (sweep.over == Sweep::Over::Blocks)
+        return "The fastest block is " + format_shape(best->request.block) + ".";
+    if (sweep.over == Sweep::Over::Variants)
+        return "The fastest variant is " + best->request.variant->title + ".";
+    const Sweep::Point* crossover = sweep.crossover();
+    if (crossover == nullptr) return "With its copies, the GPU does not overtake the CPU loop at these sizes.";
+    return "With its copies, the GPU overtakes the CPU loop at a size of " + describe_size(crossover->request) +
+           ".";
+}
+
 std::string describe_rate(const Result& result) {
     if (const std::optional<double> rate = result.gigaflops()) return format_figure(*rate) + " GFLOP/s";
     if (const std::optional<double> rate = result.gigabytes_per_second()) return format_figure(*rate) + " GB/s";

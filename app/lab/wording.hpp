@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lab/result.hpp"
+#include "lab/sweep.hpp"
 
 namespace hiplab::lab {
 
@@ -20,6 +21,9 @@ std::string explain_verdict(const Result& result);
 std::string describe_finding(const protocol::Finding& finding);
 // "51.4 GFLOP/s" if the lesson counts operations, else "2,768 GB/s". Empty if the result has no rate.
 std::string describe_rate(const Result& result);
+
+// What a sweep has shown so far.
+std::string conclude(const Sweep& sweep);
 
 constexpr const char* cpu_time_caveat =
     "These are this CPU's times. A GPU would rank shapes and variants differently.";

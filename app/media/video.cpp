@@ -70,6 +70,8 @@ private:
         while (const std::size_t count = ffmpeg_.errors.read_some(chunk.data(), chunk.size()))
             complaint_.assign(chunk.data(), count);
         if (whole) return;
+        if (width_ == 0 && pace == Pace::Timed)
+            throw InputError("cannot play " + name_ + ": it is not a video, or it is damaged.");
         const std::string reason = last_line(complaint_);
         throw InputError("cannot play " + name_ + ": " +
                          (reason.empty() ? "it gives no more pictures." : "ffmpeg says \"" + reason + "\"."));

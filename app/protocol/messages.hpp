@@ -5,13 +5,14 @@
 // launches have run; a launch that is overtaken while it waits for the loop is never judged.
 #pragma once
 
+#include "protocol/inspection.hpp"
 #include "protocol/outcome.hpp"
 #include "protocol/problem.hpp"
 
 namespace hiplab::protocol {
 
 // Raise this with any change to a message.
-constexpr int version = 1;
+constexpr int version = 2;
 
 struct DeviceInfo {
     std::string name;
@@ -19,11 +20,14 @@ struct DeviceInfo {
     std::uint64_t memory = 0, cache = 0;
     std::uint32_t compute_units = 0, wavefront = 0;
     bool integrated = false;  // It shares the host's memory.
+    // What one compute unit can hold. A limit that the device does not report is 0.
+    std::uint32_t unit_threads = 0, unit_blocks = 0, unit_registers = 0, unit_shared_bytes = 0;
 
     bool operator==(const DeviceInfo&) const = default;
     static auto fields(auto& self) {
         return std::tie(self.name, self.architecture, self.memory, self.cache, self.compute_units,
-                        self.wavefront, self.integrated);
+                        self.wavefront, self.integrated, self.unit_threads, self.unit_blocks,
+                        self.unit_registers, self.unit_shared_bytes);
     }
 };
 
@@ -40,9 +44,13 @@ struct LaunchOptions {
     bool repeat = true;            // Sample each time until it is stable. A video's frames are timed once.
     bool previews = false;         // Send views of the buffers.
     std::uint32_t wavefront = 32;  // On the CPU engine.
+    // Answers this in place of running and judging the launch.
+    std::optional<Inspection> inspection;
 
     bool operator==(const LaunchOptions&) const = default;
-    static auto fields(auto& self) { return std::tie(self.repeat, self.previews, self.wavefront); }
+    static auto fields(auto& self) {
+        return std::tie(self.repeat, self.previews, self.wavefront, self.inspection);
+    }
 };
 
 struct Launch {
@@ -94,11 +102,12 @@ struct Ran {
     bool printed_more = false;     // The kernel printed more than is kept.
     std::vector<Preview> inputs;   // Random inputs, sent once for each problem.
     std::vector<Preview> outputs;  // With never-written elements marked.
+    std::optional<Insight> insight;
 
     bool operator==(const Ran&) const = default;
     static auto fields(auto& self) {
-        return std::tie(self.timings, self.findings, self.printed, self.printed_more, self.inputs,
-                        self.outputs);
+        return std::tie(self.timings, self.findings, self.printed, self.printed_more, self.inputs, self.outputs,
+                        self.insight);
     }
 };
 

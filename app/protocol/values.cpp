@@ -1,3 +1,4 @@
+#include "protocol/inspection.hpp"
 #include "protocol/outcome.hpp"
 #include "protocol/problem.hpp"
 
@@ -27,6 +28,14 @@ std::string_view name_of(FindingKind kind) {
         case FindingKind::Fault: return "fault";
     }
     return {};
+}
+
+void Counts::add(const Counts& other, double times) {
+    std::apply(
+        [&](auto&... sums) {
+            std::apply([&](const auto&... parts) { ((sums += parts * times), ...); }, fields(other));
+        },
+        fields(*this));
 }
 
 double Preview::value(std::size_t cell) const {

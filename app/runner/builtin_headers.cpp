@@ -93,6 +93,10 @@ struct Header {
 
 constexpr std::array headers = std::to_array<Header>({
     {"hip/hip_runtime.h"},
+    {"hip/hip_runtime_api.h"},
+    {"hip/hip_vector_types.h"},
+    {"hip/math_functions.h"},
+    {"hip/device_functions.h"},
     {"cassert"},
     {"assert.h"},
     {"cfloat"},

@@ -32,13 +32,16 @@ protocol::Hello find_devices() {
         const hipDeviceProp_t properties = properties_of(ordinal);
         const std::string architecture = platform::architecture(properties);
         // ROCm gives no name to a card that is newer than its tables.
-        hello.devices.push_back({.name = properties.name[0] != '\0' ? properties.name : architecture,
-                                 .architecture = architecture,
-                                 .memory = properties.totalGlobalMem,
-                                 .cache = static_cast<std::uint64_t>(properties.l2CacheSize),
-                                 .compute_units = static_cast<std::uint32_t>(properties.multiProcessorCount),
-                                 .wavefront = static_cast<std::uint32_t>(properties.warpSize),
-                                 .integrated = properties.integrated != 0});
+        hello.devices.push_back(
+            {.name = properties.name[0] != '\0' ? properties.name : architecture,
+             .architecture = architecture,
+             .memory = properties.totalGlobalMem,
+             .cache = static_cast<std::uint64_t>(properties.l2CacheSize),
+             .compute_units = static_cast<std::uint32_t>(properties.multiProcessorCount),
+             .wavefront = static_cast<std::uint32_t>(properties.warpSize),
+             .integrated = properties.integrated != 0,
+             .unit_threads = static_cast<std::uint32_t>(properties.maxThreadsPerMultiProcessor)});
+        platform::describe_unit(properties, hello.devices.back());
     }
     return hello;
 }

@@ -41,16 +41,23 @@ std::size_t message_start(std::string_view line) {
 std::vector<Finding> parse_errors(std::string_view log) {
     std::vector<Finding> findings;
     bool in_error = false;
+    std::uint32_t included_at = 0;
     for (const std::string_view line : split(log, '\n')) {
         if (const std::size_t start = message_start(line); start != std::string_view::npos) {
             if (findings.size() == max_errors) break;
             findings.push_back({FindingKind::CompileError, line_named_in(line.substr(0, start)),
                                 std::string(trim(line.substr(start, max_length)))});
+            if (findings.back().line == 0) findings.back().line = included_at;
             in_error = true;
+        } else if (line.starts_with("In file included from") && line_named_in(line) != 0) {
+            included_at = line_named_in(line);
         } else if (in_error && (line.starts_with(' ') || line.find("note: ") != std::string_view::npos)) {
             // An error inside a header is traced back to the learner's line by the notes after it.
             Finding& finding = findings.back();
             if (finding.line == 0) finding.line = line_named_in(line);
+            if (line.find("call to __host__ function") != std::string_view::npos &&
+                !finding.message.ends_with('?'))
+                finding.message += ". Is __device__ missing from that function?";
             if (line.starts_with(' ') && finding.detail.size() < max_length) {
                 finding.detail += std::string(line.substr(0, max_length)) + "\n";
             }

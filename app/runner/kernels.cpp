@@ -91,14 +91,17 @@ Compiled compile(const protocol::KernelCall& call, const std::vector<protocol::B
     const auto last_line = static_cast<std::uint32_t>(std::ranges::count(kernel.source, '\n') +
                                                       (kernel.source.ends_with('\n') ? 0 : 1));
     for (protocol::Finding& error : errors) error.line = std::min(error.line, last_line);
+    if (kernel.source.find("int main(") != std::string::npos)
+        errors.front().message +=
+            ". hiplab launches the kernel itself, so leave main() and other host code out of the file";
     return {.errors = std::move(errors)};
 }
 
 const LoadedKernel& KernelCache::load(const protocol::KernelCall& call,
                                       const std::vector<protocol::Buffer>& buffers,
-                                      const std::string& architecture, std::uint32_t wavefront) {
-    std::string key = fmt::format("{} {}{}{}", wavefront, join(call.defines, " "), signature_test(call.kernel),
-                                  call.kernel.source);
+                                      const std::string& architecture) {
+    std::string key = fmt::format("{} {}{}{}", extension::compile_settings(), join(call.defines, " "),
+                                  signature_test(call.kernel), call.kernel.source);
     if (const auto found = std::ranges::find(recent_, key, &decltype(recent_)::value_type::first);
         found != recent_.end()) {
         recent_.splice(recent_.begin(), recent_, found);

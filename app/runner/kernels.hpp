@@ -31,7 +31,7 @@ struct LoadedKernel {
 class KernelCache {
 public:
     const LoadedKernel& load(const protocol::KernelCall& call, const std::vector<protocol::Buffer>& buffers,
-                             const std::string& architecture, std::uint32_t wavefront);
+                             const std::string& architecture);
 
 private:
     std::list<std::pair<std::string, LoadedKernel>> recent_;  // Newest first.

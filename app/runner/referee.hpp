@@ -38,10 +38,12 @@ public:
     std::shared_future<SerialLoop> prepare(const protocol::Function& loop);
     // Replaces a case that is still waiting.
     void submit(Case next);
+    // Fills in what the loop gives and its time, on the calling thread.
+    void run_loop(Instance& instance);
 
 private:
     void serve(const std::stop_token& stop);
-    void run_loop(Instance& instance);
+
     protocol::Judged judge(const Case& current);
 
     std::string compiler_;

@@ -70,14 +70,17 @@ void Session::launch(protocol::Launch request) {
     extension::configure(request.options, [this](std::uint64_t done, std::uint64_t blocks) {
         connection_.send(protocol::Progress{Phase::Running, done, blocks});
     });
-    workspace_.fit(instance_->problem, device_);
-    referee_.prepare(instance_->problem.loop);
-
     protocol::Ran ran;
     std::vector<Output> outputs;
     try {
-        const Start start =
-            std::visit([&](const auto& call) { return prepare(call, request.options, ran); }, request.call);
+        if (request.options.inspection) {
+            ran.insight = inspect(*request.options.inspection, request.call, ran);
+            return connection_.send(std::move(ran));
+        }
+        workspace_.fit(instance_->problem, device_);
+        addresses_ = workspace_.addresses();
+        referee_.prepare(instance_->problem.loop);
+        const Start start = std::visit([&](const auto& call) { return prepare(call, ran); }, request.call);
         prepare_data();
         outputs = execute(start, request.options, ran);
         if (request.options.previews) add_previews(outputs, ran);
@@ -89,26 +92,23 @@ void Session::launch(protocol::Launch request) {
     if (finished) referee_.submit({request.id, instance_, std::move(outputs), request.options.previews});
 }
 
-Session::Start Session::prepare(const protocol::KernelCall& call, const protocol::LaunchOptions& options,
-                                protocol::Ran& ran) {
+Session::Start Session::prepare(const protocol::KernelCall& call, protocol::Ran& ran) {
     stop_at(find_broken_limit(call, limits_));
     enter(Phase::Compiling);
     const LoadedKernel& kernel =
-        kernels_.load(call, instance_->problem.buffers, platform::architecture(device_), options.wavefront);
+        kernels_.load(call, instance_->problem.buffers, platform::architecture(device_));
     ran.timings.compile = summarise({kernel.compile_milliseconds});
     ran.timings.compiled_earlier = kernel.reused;
     if (!kernel.errors.empty()) throw Stopped{kernel.errors};
     stop_at(find_broken_limit(call, limits_, needs_of(kernel.function)));
-    return [function = kernel.function, &call, arguments = workspace_.pack(call.kernel.arguments)]() mutable {
+    return [function = kernel.function, &call, arguments = pack(call.kernel.arguments, addresses_)]() mutable {
         start_kernel(function, call, arguments);
     };
 }
 
-Session::Start Session::prepare(const protocol::GemmCall& call, const protocol::LaunchOptions& /*options*/,
-                                protocol::Ran& /*ran*/) {
-    const std::vector<void*> addresses = workspace_.addresses();
+Session::Start Session::prepare(const protocol::GemmCall& call, protocol::Ran& /*ran*/) {
     const auto matrix = [&](std::size_t argument) {
-        return static_cast<float*>(addresses.at(static_cast<std::size_t>(call.arguments.at(argument).buffer)));
+        return static_cast<float*>(addresses_.at(static_cast<std::size_t>(call.arguments.at(argument).buffer)));
     };
     float *a = matrix(0), *b = matrix(1), *c = matrix(2);
     if (!gemm_) {
@@ -121,6 +121,22 @@ Session::Start Session::prepare(const protocol::GemmCall& call, const protocol::
         gemm_(a, b, c, 1);  // A library's first call loads its kernels, which can take seconds.
     }
     return [this, a, b, c, n = static_cast<int>(call.arguments.at(3).value)] { gemm_(a, b, c, n); };
+}
+
+protocol::Insight Session::inspect(const protocol::Inspection& inspection, const protocol::Call& call,
+                                   protocol::Ran& ran) {
+    enter(Phase::Preparing);
+    if (inspection.kind == protocol::Inspection::Kind::Loop) {
+        Instance alone{instance_->problem, make_inputs(instance_->problem)};
+        referee_.run_loop(alone);
+        return alone.loop_milliseconds;
+    }
+    const auto& kernel = std::get<protocol::KernelCall>(call);
+    stop_at(find_broken_limit(kernel, limits_));
+    return extension::inspect(inspection, instance_->problem, kernel, [&](const std::vector<void*>& addresses) {
+        addresses_ = addresses;
+        time_kernel(prepare(kernel, ran));
+    });
 }
 
 void Session::prepare_data() {
@@ -137,7 +153,7 @@ double Session::time_kernel(const Start& start) {
     try {
         return timer_.milliseconds(start);
     } catch (const DeviceError& error) {
-        stop_at(extension::explain_fault(instance_->problem, workspace_.addresses()));
+        stop_at(extension::explain_fault(instance_->problem, addresses_));
         throw Stopped{{{FindingKind::Fault, 0,
                         std::string("The device stopped the kernel: ") + hipGetErrorString(error.code) +
                             ". The CPU engine (--device cpu) can usually name the line."}}};

@@ -21,9 +21,11 @@ private:
     // Starts the work on the device and does not wait for it.
     using Start = std::function<void()>;
 
-    Start prepare(const protocol::KernelCall& call, const protocol::LaunchOptions& options, protocol::Ran& ran);
-    Start prepare(const protocol::GemmCall& call, const protocol::LaunchOptions& options, protocol::Ran& ran);
+    Start prepare(const protocol::KernelCall& call, protocol::Ran& ran);
+    Start prepare(const protocol::GemmCall& call, protocol::Ran& ran);
     void prepare_data();
+    protocol::Insight inspect(const protocol::Inspection& inspection, const protocol::Call& call,
+                              protocol::Ran& ran);
     std::vector<Output> execute(const Start& start, const protocol::LaunchOptions& options, protocol::Ran& ran);
     void add_previews(const std::vector<Output>& outputs, protocol::Ran& ran);
 
@@ -40,6 +42,7 @@ private:
     KernelCache kernels_;
     platform::Gemm gemm_;
     Workspace workspace_;
+    std::vector<void*> addresses_;  // Of the buffers that the launch uses.
     std::shared_ptr<Instance> instance_;
     bool inputs_previewed_ = false;
 };

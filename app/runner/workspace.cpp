@@ -75,11 +75,12 @@ std::vector<void*> Workspace::addresses() const {
     return addresses;
 }
 
-std::vector<std::byte> Workspace::pack(const std::vector<protocol::Argument>& arguments) const {
+std::vector<std::byte> pack(const std::vector<protocol::Argument>& arguments,
+                            const std::vector<void*>& addresses) {
     std::vector<std::byte> bytes;
     for (const protocol::Argument& argument : arguments) {
         if (argument.is_buffer()) {
-            append_aligned(bytes, memory_.at(static_cast<std::size_t>(argument.buffer)).get());
+            append_aligned(bytes, addresses.at(static_cast<std::size_t>(argument.buffer)));
         } else {
             with_element_type(argument.type,
                               [&]<class T>(T) { append_aligned(bytes, static_cast<T>(argument.value)); });

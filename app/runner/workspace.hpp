@@ -11,6 +11,10 @@ struct TooLarge : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+// The arguments laid out as the members of a struct, which is how a kernel receives them.
+std::vector<std::byte> pack(const std::vector<protocol::Argument>& arguments,
+                            const std::vector<void*>& addresses);
+
 class Workspace {
 public:
     // Keeps the memory that it has if the sizes are the same, as they are from one frame of a video to the
@@ -22,8 +26,6 @@ public:
     void download(std::size_t buffer, Bytes& to) const;
 
     std::vector<void*> addresses() const;
-    // The arguments laid out as the members of a struct, which is how a kernel receives them.
-    std::vector<std::byte> pack(const std::vector<protocol::Argument>& arguments) const;
 
 private:
     std::vector<std::uint64_t> sizes_;

@@ -13,9 +13,6 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-// Waits for the widget's text to contain this, and fails with the text that it has if it never does.
-#define EXPECT_SHOWS(desktop, name, part) EXPECT_THAT((desktop).await(name, part), HasSubstr(part))
-
 class Window : public testing::Test {
 protected:
     const VirtualDisplay display;
@@ -158,17 +155,16 @@ TEST_F(Window, ALongLaunchShowsProgressAndCanBeCancelled) {
     EXPECT_SHOWS(desktop, "code", "One element after another");
     desktop.click("Cancel");
     EXPECT_SHOWS(desktop, "verdict", "Cancelled");
-    EXPECT_THAT(desktop.processes("hiplab-runner"), testing::IsEmpty());
+    EXPECT_TRUE(eventually([&] { return desktop.processes("hiplab-runner").empty(); }));
 }
 
 TEST_F(Window, ComparesVariantsSideBySide) {
     const Desktop desktop(display, {"--lesson", "matmul", "--size", "128"});
+    desktop.click("Sweep");
     desktop.click("Variants");
-    desktop.click("Run all");
     for (const char* variant : {"Naive", "Tiled", "Library"})
         EXPECT_SHOWS(desktop, std::string("figure ") + variant, "GFLOP/s");
-    EXPECT_THAT(desktop.text("variants note"),
-                HasSubstr(device() == "cpu" ? "this CPU's times" : "Measured on"));
+    EXPECT_SHOWS(desktop, "sweep note", device() == "cpu" ? "Estimated for H100" : "Measured on");
 }
 
 void expect_plays_and_pauses(const Desktop& desktop, const std::string& size) {

@@ -64,4 +64,7 @@ private:
     std::optional<Process> hiplab_;
 };
 
+// Waits for the widget's text to contain this, and fails with the text that it has if it never does.
+#define EXPECT_SHOWS(desktop, name, part) EXPECT_THAT((desktop).await(name, part), testing::HasSubstr(part))
+
 }  // namespace hiplab::test

@@ -1,9 +1,11 @@
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/ReplaceConstant.h>
 
 #include <algorithm>
 #include <optional>
 
 #include "cpu/compiler/passes.hpp"
+#include "cpu/compiler/probes.hpp"
 
 namespace hiplab::cpu {
 namespace {
@@ -28,16 +30,44 @@ bool uses(const Function& function, const GlobalVariable& variable) {
     return any_of(variable.users(), [&](const User* user) { return is_in(user, function); });
 }
 
+// Anything but floats and ints is shown as its bytes.
+protocol::SharedArray describe(const GlobalVariable& variable, std::size_t offset) {
+    const std::string name = demangle(variable.getName());
+    Type *element = variable.getValueType(), *row = element;
+    for (; element->isArrayTy(); element = element->getArrayElementType()) row = element;
+    using protocol::ElementType;
+    const ElementType type = element->isFloatTy()       ? ElementType::Float
+                             : element->isIntegerTy(32) ? ElementType::Int
+                                                        : ElementType::Byte;
+    const auto length = [&](Type* whole) {
+        return static_cast<std::uint32_t>(variable.getParent()->getDataLayout().getTypeAllocSize(whole) /
+                                          size_of(type));
+    };
+    return {name.substr(name.rfind(':') + 1), type, static_cast<std::uint32_t>(offset),
+            length(variable.getValueType()), length(row)};
+}
+
+Value* load_arena(IRBuilder<>& builder, Value* block, std::size_t offset) {
+    LoadInst* arena = load_block_field(builder, block, offset, builder.getPtrTy());
+    arena->setMetadata(shared_tag, MDNode::get(builder.getContext(), {}));
+    arena->setMetadata(LLVMContext::MD_align,
+                       MDNode::get(builder.getContext(), ConstantAsMetadata::get(builder.getInt64(128))));
+    return arena;
+}
+
 // Where each __shared__ variable lies in the block's arena.
 struct SharedLayout {
     DenseMap<const GlobalVariable*, std::size_t> offsets;
     std::size_t bytes = 0;
+    std::vector<protocol::SharedArray> arrays;
 
     std::size_t place(const GlobalVariable& variable) {
         const DataLayout& layout = variable.getParent()->getDataLayout();
-        const auto [entry, is_new] =
-            offsets.try_emplace(&variable, alignTo(bytes, variable.getPointerAlignment(layout)));
-        if (is_new) bytes = entry->second + layout.getTypeAllocSize(variable.getValueType());
+        const auto [entry, is_new] = offsets.try_emplace(
+            &variable, alignTo(bytes, std::max(variable.getPointerAlignment(layout), Align(16))));
+        if (!is_new) return entry->second;
+        bytes = entry->second + layout.getTypeAllocSize(variable.getValueType());
+        arrays.push_back(describe(variable, entry->second));
         return entry->second;
     }
 };
@@ -84,9 +114,10 @@ void bind_in(Function& function, bool is_step, const std::vector<GlobalVariable*
             address = is_step ? copy_index(builder, function, *offset)
                               : builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), block, *offset);
         } else if (variable->isDeclaration()) {
-            address = load_block_field(builder, block, offsetof(Block, dynamic_shared), builder.getPtrTy());
+            address = load_arena(builder, block, offsetof(Block, dynamic_shared));
+            layout.arrays.push_back(describe(*variable, 0));
         } else {
-            Value* arena = load_block_field(builder, block, offsetof(Block, shared), builder.getPtrTy());
+            Value* arena = load_arena(builder, block, offsetof(Block, shared));
             address = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), arena, layout.place(*variable));
         }
         redirect(*variable, function, address, builder);
@@ -120,6 +151,7 @@ bool bind_block_variables(Module& module, const std::vector<Function*>& steps, s
         SharedLayout layout = common;
         bind_in(*steps[i], true, variables, layout);
         kernels[i].shared_bytes = layout.bytes;
+        kernels[i].shared_arrays = layout.arrays;
     }
     for (GlobalVariable* variable : variables) {
         variable->replaceAllUsesWith(Constant::getNullValue(variable->getType()));

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/process.hpp"
 #include "cpu/abi.hpp"
 
 namespace hiplab::cpu {
@@ -23,8 +24,21 @@ Translation translate(const std::string& source, const std::vector<std::string>&
 // The clang that the engine was built for.
 std::string clang_path();
 
-// Fast uses loops over a block's threads wherever a kernel allows. Both give the same results.
-enum class Mode : std::uint8_t { Fast, Scheduler };
+// Runs it on device code, against the engine's headers, with its output on standard output.
+CommandResult run_clang(const std::string& source, const std::string& architecture,
+                        const std::vector<std::string>& options);
+
+// For an AMD architecture such as gfx942. `defines` are NAME=VALUE.
+protocol::Assembly assemble(const std::string& source, const std::vector<std::string>& defines,
+                            const std::string& kernel, const std::string& architecture);
+
+// All give the same results.
+enum class Mode : std::uint8_t {
+    Fast,           // Loops over a block's threads wherever a kernel allows.
+    Scheduler,      // Steps thread by thread.
+    CountWritten,   // That, with a probe on each access and branch of the source.
+    CountCompiled,  // That, with a probe on each that a GPU's compiler would leave.
+};
 
 // The kernels of one translation as machine code, which lives as long as this does.
 class Program {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cpu/abi.hpp"
+#include "cpu/compiler/compiler.hpp"
 
 namespace hiplab::cpu {
 
@@ -35,7 +35,7 @@ bool bind_block_variables(llvm::Module& module, const std::vector<llvm::Function
                           std::vector<Kernel>& kernels);
 
 // Makes the step function return at each wait and resume at the point that it is given.
-void split_at_waits(llvm::Function& step, Kernel& kernel);
+void split_at_waits(llvm::Function& step, Kernel& kernel, Mode mode);
 
 // Makes the RegionFunction for one point.
 llvm::Function* make_region(llvm::Function& step, Point point, bool kernel_waits, const std::string& name);

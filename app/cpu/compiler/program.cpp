@@ -92,14 +92,17 @@ Program::Program(std::string_view bitcode, Mode mode) {
     }
     const bool needs_scheduler = bind_block_variables(*module, steps, kernels_);
     for (std::size_t i = 0; i < steps.size(); ++i) {
-        split_at_waits(*steps[i], kernels_[i]);
+        split_at_waits(*steps[i], kernels_[i], mode);
         if (mode == Mode::Fast && !needs_scheduler) add_regions(*steps[i], kernels_[i]);
     }
     std::string flaws;
     if (llvm::raw_string_ostream stream(flaws); llvm::verifyModule(*module, &stream)) {
         throw std::logic_error("the CPU engine made faulty code from this kernel: " + flaws);
     }
-    run_passes(*module, "default<O2>");
+    // A counted kernel spends its time on its probes, and is wanted soon.
+    run_passes(*module, mode >= Mode::CountWritten
+                            ? "function(early-cse,instcombine<no-verify-fixpoint>,sink,simplifycfg)"
+                            : "default<O2>");
 
     code_ = std::make_unique<MachineCode>(emit_object(*module));
     for (Kernel& kernel : kernels_) {

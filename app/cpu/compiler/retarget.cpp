@@ -2,6 +2,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "cpu/compiler/passes.hpp"
+#include "cpu/compiler/probes.hpp"
 #include "cpu/compiler/target.hpp"
 
 namespace hiplab::cpu {
@@ -52,7 +53,13 @@ void move_to_default_space(AllocaInst& old) {
 void move_to_default_space(GlobalVariable& old) {
     auto* moved = new GlobalVariable(*old.getParent(), old.getValueType(), old.isConstant(), old.getLinkage(),
                                      old.hasInitializer() ? old.getInitializer() : nullptr);
-    moved->setAlignment(old.getAlign());
+    constexpr unsigned constant_address_space = 4;
+    const bool is_constant = old.getAddressSpace() == constant_address_space;
+    if (is_constant) moved->setMetadata(constant_tag, MDNode::get(old.getContext(), {}));
+    // Like a buffer, a __device__ variable starts on a 256-byte boundary, so that its sectors are the same
+    // every time.
+    moved->setAlignment(is_constant || old.isDeclaration() ? old.getAlign()
+                                                           : std::max(old.getAlign().valueOrOne(), Align(256)));
     moved->takeName(&old);
     if (moved->hasInitializer()) moved->setLinkage(GlobalValue::InternalLinkage);
     old.replaceAllUsesWith(ConstantExpr::getPointerBitCastOrAddrSpaceCast(moved, old.getType()));

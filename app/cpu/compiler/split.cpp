@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "cpu/compiler/passes.hpp"
+#include "cpu/compiler/probes.hpp"
 #include "cpu/compiler/target.hpp"
 #include "cpu/compiler/waits.hpp"
 
@@ -17,9 +18,12 @@ public:
     Splitter(Function& step, Kernel& kernel)
         : step_(step), kernel_(kernel), entry_(step.getEntryBlock()), prologue_(step.getContext()) {}
 
-    void run() {
-        simplify();
-        const std::vector<CallInst*> waits = order_waits(step_);
+    void run(Mode mode) {
+        const bool counts = mode >= Mode::CountWritten;
+        keep_waits_in_place();
+        counts ? mark(mode) : simplify();
+        const std::vector<CallInst*> waits = order_waits(step_, counts);
+        if (counts) place_probes(step_, waits, kernel_);
         start_prologue();
         move_arrays_to_slots();
         hoist_recomputable();
@@ -31,6 +35,21 @@ public:
     }
 
 private:
+    void keep_waits_in_place() const {
+        if (Function* marker = step_.getParent()->getFunction(wait_marker)) {
+            for (const auto kind : {Attribute::NoDuplicate, Attribute::NoMerge, Attribute::Convergent})
+                marker->addFnAttr(kind);
+        }
+    }
+
+    void mark(Mode mode) {
+        mode == Mode::CountCompiled ? optimise_as_for_gpu(step_) : run_passes(step_, "mem2reg");
+        mark_accesses(step_, mode == Mode::CountCompiled);
+        run_passes(step_, "sroa,dce,lower-switch");
+        removeUnreachableBlocks(step_);
+        keep_lanes_together(step_);
+    }
+
     // Turns variables into values. Small arrays need the loops over them unrolled first, which is left out
     // where lanes cooperate: the order of waits relies on the source's own control flow.
     void simplify() {
@@ -38,11 +57,6 @@ private:
         removeUnreachableBlocks(step_);
         const bool has_arrays = any_of(step_.getEntryBlock(), IsaPred<AllocaInst>);
         if (keep_lanes_together(step_) || !has_arrays) return;
-        if (Function* marker = step_.getParent()->getFunction(wait_marker)) {
-            for (const auto kind : {Attribute::NoDuplicate, Attribute::NoMerge, Attribute::Convergent}) {
-                marker->addFnAttr(kind);
-            }
-        }
         run_passes(step_,
                    "early-cse,instcombine<no-verify-fixpoint>,loop(loop-rotate,indvars,loop-unroll-full),"
                    "instcombine<no-verify-fixpoint>,sroa");
@@ -93,7 +107,8 @@ private:
                 const bool is_pure = instruction.hasMetadata(LLVMContext::MD_invariant_load) ||
                                      (!isa<PHINode>(instruction) && !instruction.mayReadOrWriteMemory() &&
                                       isSafeToSpeculativelyExecute(&instruction));
-                if (is_pure && all_of(instruction.operands(), is_ready)) {
+                if (is_pure && !instruction.hasMetadata(LLVMContext::MD_nosanitize) &&
+                    all_of(instruction.operands(), is_ready)) {
                     if (!isa<LoadInst>(instruction)) instruction.dropUBImplyingAttrsAndUnknownMetadata();
                     instruction.moveBefore(entry_.getTerminator());
                 }
@@ -190,6 +205,6 @@ private:
 
 }  // namespace
 
-void split_at_waits(Function& step, Kernel& kernel) { Splitter(step, kernel).run(); }
+void split_at_waits(Function& step, Kernel& kernel, Mode mode) { Splitter(step, kernel).run(mode); }
 
 }  // namespace hiplab::cpu

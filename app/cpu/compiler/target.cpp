@@ -21,7 +21,8 @@ std::unique_ptr<llvm::TargetMachine> make_host_machine() {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
     // GVN's partial redundancy elimination hides the thread loop's counter from the vectoriser.
-    const std::array arguments{"hiplab", "-enable-pre=false"};
+    // Loops over a tile of 32 are unrolled, as on a GPU.
+    const std::array arguments{"hiplab", "-enable-pre=false", "-unroll-threshold=500"};
     llvm::cl::ParseCommandLineOptions(arguments.size(), arguments.data());
 
     const std::string triple = llvm::sys::getProcessTriple();

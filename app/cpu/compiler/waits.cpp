@@ -50,36 +50,40 @@ bool keep_lanes_together(Function& step) {
     return any_of(instructions(step), waits_for_wavefront);
 }
 
-std::vector<CallInst*> order_waits(Function& step) {
+std::vector<BasicBlock*> blocks_in_order(Function& step, const LoopInfo& loops) {
+    DenseMap<const BasicBlock*, std::size_t> rank;
+    // A block's place is the ranks of the loops around it, outermost first, and then its own.
+    std::map<std::vector<std::size_t>, BasicBlock*> places;
+    for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&step)) {
+        std::vector<std::size_t> place{rank.try_emplace(block, rank.size()).first->second};
+        for (const Loop* loop = loops.getLoopFor(block); loop != nullptr; loop = loop->getParentLoop()) {
+            place.insert(place.begin(), rank[loop->getHeader()]);
+        }
+        places.emplace(std::move(place), block);
+    }
+    const auto ordered = make_second_range(places);
+    return {ordered.begin(), ordered.end()};
+}
+
+std::vector<CallInst*> order_waits(Function& step, bool every_loop) {
     const DominatorTree dominators(step);
     const LoopInfo loops(dominators);
-    const ReversePostOrderTraversal<Function*> blocks(&step);
-    DenseMap<const BasicBlock*, std::size_t> rank;
-    for (const BasicBlock* block : blocks) rank.try_emplace(block, rank.size());
-
-    // A place is the ranks of the loops around it, outermost first, and then its own.
-    using Place = std::vector<std::size_t>;
-    const auto place_in = [&](const Loop* loop, Place place) {
-        for (; loop != nullptr; loop = loop->getParentLoop())
-            place.insert(place.begin(), rank[loop->getHeader()]);
-        return place;
-    };
-    std::map<Place, CallInst*> waits;
-    for (BasicBlock* block : blocks) {
-        for (Instruction& instruction : *block) {
-            if (CallInst* wait = as_wait(instruction)) {
-                waits.emplace(place_in(loops.getLoopFor(block), {rank[block], waits.size()}), wait);
+    const std::vector<BasicBlock*> blocks = blocks_in_order(step, loops);
+    std::vector<CallInst*> waits;
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+        for (Instruction& instruction : *blocks[i]) {
+            if (CallInst* wait = as_wait(instruction)) waits.push_back(wait);
+        }
+        for (const Loop* loop = loops.getLoopFor(blocks[i]); loop != nullptr; loop = loop->getParentLoop()) {
+            if (i + 1 < blocks.size() && loop->contains(blocks[i + 1])) break;
+            if (every_loop ||
+                any_of(loop->blocks(), [](BasicBlock* block) { return any_of(*block, waits_for_wavefront); })) {
+                // Every turn passes through the header, so the wait stands there but ranks as the loop's last.
+                waits.push_back(insert_rejoin(*loop->getHeader()->getFirstInsertionPt()));
             }
         }
     }
-    for (const Loop* loop : loops.getLoopsInPreorder()) {
-        if (any_of(loop->blocks(), [](BasicBlock* block) { return any_of(*block, waits_for_wavefront); })) {
-            // Every turn passes through the header, so the wait stands there but ranks as the loop's last.
-            waits.emplace(place_in(loop, {SIZE_MAX}), insert_rejoin(*loop->getHeader()->getFirstInsertionPt()));
-        }
-    }
-    const auto ordered = make_second_range(waits);
-    return {ordered.begin(), ordered.end()};
+    return waits;
 }
 
 }  // namespace hiplab::cpu

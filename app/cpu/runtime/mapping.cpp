@@ -6,16 +6,12 @@
 #include <new>
 
 namespace hiplab::cpu {
-namespace {
 
-// Any 32-bit index into an array of doubles lands within this, unless address space is rationed.
 std::size_t gap_size() {
     rlimit limit{};
     getrlimit(RLIMIT_AS, &limit);
     return std::size_t{1} << (limit.rlim_cur == RLIM_INFINITY ? 35 : 21);
 }
-
-}  // namespace
 
 Mapping::Mapping(std::size_t size) : size_(size), gap_(gap_size()) {
     void* reserved =

@@ -6,6 +6,9 @@
 
 namespace hiplab::cpu {
 
+// Any 32-bit index into an array of doubles lands within this, unless address space is rationed.
+std::size_t gap_size();
+
 class Mapping {
 public:
     // Throws std::bad_alloc.

@@ -21,13 +21,6 @@ bool is_allocated(const void* start, std::size_t size) {
 
 }  // namespace
 
-const void* allocation_near(std::uintptr_t address) {
-    for (const auto& [start, mapping] : allocations) {
-        if (mapping->is_near(address)) return start;
-    }
-    return nullptr;
-}
-
 }  // namespace hiplab::cpu
 
 using namespace hiplab::cpu;

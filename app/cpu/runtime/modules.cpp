@@ -73,8 +73,17 @@ hiprtcResult hiprtcAddNameExpression(hiprtcProgram program, const char* expressi
 }
 
 hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int option_count, const char** options) {
-    program->translation =
-        translate(program->source, {options, options + option_count}, program->names, settings().wavefront);
+    // One source is often loaded in several modes in a row, and clang is most of the time.
+    using Question = std::tuple<std::string, std::vector<std::string>, std::vector<std::string>, std::uint32_t>;
+    static Question last_question;
+    static Translation last_answer;
+    if (Question question{
+            program->source, {options, options + option_count}, program->names, settings().wavefront};
+        question != last_question) {
+        last_answer = std::apply(translate, question);
+        last_question = std::move(question);
+    }
+    program->translation = last_answer;
     return program->translation.bitcode.empty() ? HIPRTC_ERROR_COMPILATION : HIPRTC_SUCCESS;
 }
 
@@ -148,18 +157,19 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsign
     const GridLaunch launch{function->kernel,
                             {grid_x, grid_y, grid_z},
                             {block_x, block_y, block_z},
-                            {static_cast<const std::byte*>(extra[1]), *static_cast<std::size_t*>(extra[3])}};
+                            {static_cast<const std::byte*>(extra[1]), *static_cast<std::size_t*>(extra[3])},
+                            shared_bytes};
     if (!is_legal(launch)) return hipErrorInvalidConfiguration;
     if (launch.kernel->shared_bytes + shared_bytes > max_shared_bytes) return hipErrorInvalidValue;
     if (launch.arguments.size() < launch.kernel->argument_bytes) return hipErrorInvalidValue;
 
     try {
-        if (const std::optional<GridFault> fault = run_grid(launch, settings().on_progress)) {
+        if (const std::optional<GridFault> fault =
+                settings().watcher ? settings().watcher(launch) : run_grid(launch, settings().on_progress)) {
             const Trap& trap = fault->trap;
             record_fault({.where = *fault,
                           .line = trap.line != 0 ? trap.line : function->program->line_at(trap.instruction),
-                          .condition = trap.condition != nullptr ? trap.condition : "",
-                          .buffer = allocation_near(trap.address)});
+                          .condition = trap.condition != nullptr ? trap.condition : ""});
         }
     } catch (const std::bad_alloc&) {
         return hipErrorLaunchOutOfResources;

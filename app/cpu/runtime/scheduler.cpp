@@ -2,22 +2,21 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 namespace hiplab::cpu {
 namespace {
 
-using LaneMask = std::uint64_t;
-
-template <class Function>
-void for_each_lane(LaneMask lanes, Function function) {
-    for (; lanes != 0; lanes &= lanes - 1) function(static_cast<std::uint32_t>(std::countr_zero(lanes)));
-}
-
 class Scheduler {
 public:
     Scheduler(const Kernel& kernel, Block& block)
-        : kernel_(kernel), block_(block), threads_(block.block_dim.x * block.block_dim.y * block.block_dim.z) {}
+        : kernel_(kernel), block_(block), threads_(block.block_dim.x * block.block_dim.y * block.block_dim.z) {
+        Index* next = indices_.data();
+        for (std::uint32_t z = 0; z < block.block_dim.z; ++z) {
+            for (std::uint32_t y = 0; y < block.block_dim.y; ++y) {
+                for (std::uint32_t x = 0; x < block.block_dim.x; ++x) *next++ = {x, y, z};
+            }
+        }
+    }
 
     void run_from_start() {
         std::fill_n(block_.points, threads_, start_point);
@@ -28,6 +27,9 @@ public:
     void run() {
         while (release_barrier()) {
             for (std::uint32_t first = 0; first < threads_; first += kernel_.wavefront) run_wavefront(first);
+            if (block_.observer != nullptr)
+                block_.observer->end_stretch(block_,
+                                             *std::min_element(block_.points, block_.points + threads_));
         }
     }
 
@@ -50,9 +52,7 @@ private:
     }
 
     void step(std::uint32_t thread) const {
-        const std::uint32_t row = thread / block_.block_dim.x;
-        const Index index{thread % block_.block_dim.x, row % block_.block_dim.y, row / block_.block_dim.y};
-        block_.thread_idx = index;
+        const Index index = block_.thread_idx = indices_[thread];
         block_.points[thread] = kernel_.step(&block_, index.x, index.y, index.z, thread, block_.points[thread]);
     }
 
@@ -73,6 +73,11 @@ private:
                 if (point < earliest) going = 0;
                 earliest = point;
                 going |= LaneMask{1} << lane;
+            }
+            if (block_.observer != nullptr) {
+                // No lane is still in this turn of the loop, or if none is going, anywhere short of a barrier.
+                const SiteRange all{0, static_cast<std::uint32_t>(kernel_.sites.size())};
+                block_.observer->drain(going != 0 ? kernel_.turns[earliest] : all, block_, first);
             }
             if (going != 0) exchange(kernel_.waits[earliest], block_.lanes + first, going);
         }
@@ -96,6 +101,7 @@ private:
     const Kernel& kernel_;
     Block& block_;
     std::uint32_t threads_;
+    std::array<Index, max_block_threads> indices_;  // Dividing at each step would cost more than most steps do.
 };
 
 }  // namespace

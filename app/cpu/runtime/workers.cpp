@@ -21,13 +21,14 @@ struct Job {
         : kernel(*launch.kernel),
           grid(launch.grid),
           block(launch.block),
-          blocks(std::uint64_t{grid.x} * grid.y * grid.z),
+          blocks(volume_of(grid)),
           arguments(launch.arguments.begin(), launch.arguments.end()) {}
 
     const Kernel kernel;
     const Index grid, block;
     const std::uint64_t blocks;
     const std::vector<std::byte> arguments;
+    std::vector<std::shared_ptr<Observer>> observers;
     std::atomic<std::uint64_t> next_block = 0;
     std::atomic<bool> abandoned = false;
     std::optional<GridFault> fault;  // Under the pool's lock, as is `working`.
@@ -38,47 +39,52 @@ struct Job {
 class alignas(128) Worker {
 public:
     // Throws std::bad_alloc, so it is called before the worker's own thread starts on the job.
-    void prepare(const Job& job) {
+    void prepare(const Job& job, Observer* observer) {
         if (!slots_ || slots_->size() < job.kernel.slot_bytes) slots_.emplace(job.kernel.slot_bytes);
-        constexpr std::size_t alignment = 64;
+
         block_ = {.block_dim = job.block,
                   .grid_dim = job.grid,
                   .arguments = job.arguments.data(),
                   .shared = shared_.data(),
-                  .dynamic_shared =
-                      shared_.data() + (job.kernel.shared_bytes + alignment - 1) / alignment * alignment,
+                  .dynamic_shared = shared_.data() + dynamic_shared_offset(job.kernel),
                   .slots = slots_->data(),
                   .points = points_.data(),
-                  .lanes = lanes_.data()};
+                  .lanes = lanes_.data(),
+                  .probes = observer != nullptr ? observer->probes.data() : nullptr,
+                  .observer = observer};
         // Shared memory starts with junk on a GPU. Zeros would let a kernel that forgets to fill it pass.
         std::memset(shared_.data(), 0xff, shared_.size());
         blocks_done.store(0, std::memory_order_relaxed);
     }
 
     std::optional<GridFault> run(Job& job, std::size_t workers) {
+        return guard([&] { take_blocks(job, workers); });
+    }
+
+    std::optional<GridFault> run(const Job& job, Index block) {
+        block_.block_idx = block;
+        return guard([&] { run_block(job.kernel, block_); });
+    }
+
+    std::atomic<std::uint64_t> blocks_done = 0;
+
+private:
+    std::optional<GridFault> guard(const std::function<void()>& work) {
         set_running_block(&block_);
-        const std::optional<Trap> trap = run_guarded([&] { take_blocks(job, workers); });
+        const std::optional<Trap> trap = run_guarded(work);
         if (!trap) return std::nullopt;
         GridFault fault{*trap, block_.block_idx, GridFault::Near::Elsewhere};
         if (shared_.is_near(trap->address)) fault.near = GridFault::Near::Shared;
         if (slots_ && slots_->is_near(trap->address)) fault.near = GridFault::Near::Private;
         return fault;
     }
-
-    std::atomic<std::uint64_t> blocks_done = 0;
-
-private:
     void take_blocks(Job& job, std::size_t workers) {
         // Large enough that tiny blocks do not fight over the counter, small enough that all cores end
         // together.
         const std::uint64_t batch = std::clamp<std::uint64_t>(job.blocks / (workers * 64), 1, 4096);
         std::uint64_t done = 0;
         for (std::uint64_t first = 0; (first = job.next_block.fetch_add(batch)) < job.blocks;) {
-            const std::uint64_t row = first / job.grid.x;
-            Index& index = block_.block_idx;
-            index = {static_cast<std::uint32_t>(first % job.grid.x),
-                     static_cast<std::uint32_t>(row % job.grid.y),
-                     static_cast<std::uint32_t>(row / job.grid.y)};
+            Index& index = block_.block_idx = index_of(first, job.grid);
             for (std::uint64_t left = std::min(batch, job.blocks - first); left > 0; --left) {
                 if (job.abandoned.load(std::memory_order_relaxed)) return;
                 run_block(job.kernel, block_);
@@ -93,7 +99,7 @@ private:
     }
 
     Block block_{};
-    Mapping shared_{max_shared_bytes + 64};
+    Mapping shared_{max_shared_bytes + 128};
     std::optional<Mapping> slots_;
     std::array<Point, max_block_threads> points_{};
     std::array<Lane, max_block_threads> lanes_{};
@@ -105,9 +111,11 @@ public:
         for (Worker& worker : workers_) std::thread([this, &worker] { serve(worker); }).detach();
     }
 
-    std::optional<GridFault> run(const GridLaunch& launch, const ProgressListener& listener) {
+    std::optional<GridFault> run(const GridLaunch& launch, const ProgressListener& listener,
+                                 const std::function<std::shared_ptr<Observer>()>& make_observer) {
         const auto job = std::make_shared<Job>(launch);
-        for (Worker& worker : workers_) worker.prepare(*job);
+        for (Worker& worker : workers_)
+            worker.prepare(*job, make_observer ? job->observers.emplace_back(make_observer()).get() : nullptr);
         job->working = workers_.size();
         std::unique_lock lock(mutex_);
         job_ = job;
@@ -143,10 +151,27 @@ private:
 
 }  // namespace
 
-std::optional<GridFault> run_grid(const GridLaunch& launch, const ProgressListener& listener) {
+struct SingleWorker::State {
+    explicit State(const GridLaunch& launch) : job(launch) {}
+
+    Worker worker;
+    Job job;
+};
+
+SingleWorker::SingleWorker(const GridLaunch& launch, Observer& observer)
+    : state_(std::make_unique<State>(launch)) {
+    state_->worker.prepare(state_->job, &observer);
+}
+
+SingleWorker::~SingleWorker() = default;
+
+std::optional<GridFault> SingleWorker::run(Index block) { return state_->worker.run(state_->job, block); }
+
+std::optional<GridFault> run_grid(const GridLaunch& launch, const ProgressListener& listener,
+                                  const std::function<std::shared_ptr<Observer>()>& make_observer) {
     // Never destroyed: a worker in an endless kernel could not be joined.
     static Pool& pool = *new Pool;
-    return pool.run(launch, listener);
+    return pool.run(launch, listener, make_observer);
 }
 
 }  // namespace hiplab::cpu

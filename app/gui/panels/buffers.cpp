@@ -89,8 +89,9 @@ void draw_footer(const Screen& screen) {
         ui.record("values", values);
         if (ImGui::GetItemRectSize().x + legend_width > room) return;
     } else {
-        std::string hint = view.viewpoint.zoom > 1 ? "Drag to pan. Double-click to see it all."
-                                                   : "Scroll to zoom. Point to read values.";
+        std::string hint = view.viewpoint.zoom > 1
+                               ? "Drag to pan. Double-click to see it all."
+                               : "Scroll to zoom. Point to read values. Click the output to see its thread.";
         if (result != nullptr && !result->outputs.empty() && result->outputs.front().step > 1) {
             const Preview& output = result->outputs.front();
             hint = output.view == protocol::View::Cells
@@ -155,8 +156,15 @@ void draw_buffers(const Screen& screen, float height) {
         ImGui::BeginGroup();
         draw_title(screen, buffer, size.x);
         if (const Preview* preview = preview_of(bench.result(), buffer)) {
-            if (const auto cell = view.buffers[buffer.name].draw(ui, *preview, view.viewpoint, size))
-                pointed = cell;
+            const Overlay overlay =
+                thread_overlay(screen, static_cast<std::uint32_t>(&buffer - lesson.buffers.data()));
+            const auto cell = view.buffers[buffer.name].draw(ui, *preview, view.viewpoint, size, overlay);
+            if (cell) pointed = cell;
+            if (cell && buffer.role == protocol::Role::Output && ImGui::IsItemDeactivated() &&
+                ImGui::GetIO().MouseDragMaxDistanceSqr[0] < 9) {
+                view.clicked_element = preview->element(*cell);
+                if (!view.follows_thread()) view.result_tab = "Threads";
+            }
         } else {
             draw_empty(ui, size,
                        bench.result() == nullptr               ? "…"
@@ -166,6 +174,7 @@ void draw_buffers(const Screen& screen, float height) {
         ImGui::EndGroup();
     }
     view.viewpoint.pointed_cell = pointed;
+    if (view.clicked_element) focus_on_writer(screen, *view.clicked_element);
     draw_footer(screen);
 }
 

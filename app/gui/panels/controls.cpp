@@ -206,6 +206,14 @@ void draw_controls(const Screen& screen) {
         request.grid = automatic ? std::nullopt : std::optional(bench.plan().grid);
         bench.set(std::move(request));
     }
+    align_right(ui.em(3.8F));
+    std::optional<Insights::Pinned>& pinned = bench.insights().pinned;
+    if (ui.button(pinned ? "Unpin" : "Pin", "Keep this launch's figures, to compare the next ones with",
+                  ui.em(3.8F))) {
+        view.wants_pin = !pinned;
+        pinned.reset();
+        view.result_tab = "Counts";
+    }
     ImGui::EndDisabled();
 }
 

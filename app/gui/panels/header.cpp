@@ -56,7 +56,22 @@ void draw_header(const Screen& screen, bool with_lessons) {
                 theme_width = ui.button_width("Light");
     const float right = ui.text_width("Text") + 2 * square + theme_width + ui.button_width("Help") + 4 * gap;
     ImGui::SameLine();
-    draw_device_picker(screen, ImGui::GetContentRegionAvail().x - right - 2 * gap);
+    const float pickers = ImGui::GetContentRegionAvail().x - right - ui.text_width("Estimates for") - 5 * gap;
+    draw_device_picker(screen, pickers * 0.58F);
+    ImGui::SameLine(0, 2 * gap);
+    ui.term("Estimates for",
+            "Times marked ≈ are worked out for this GPU from what the kernel does. A card that is not "
+            "calibrated has only its maker's figures.");
+    ImGui::SameLine();
+    const std::string gpu = bench.request().gpu->label();
+    ui.drop_down("GPU", gpu, std::min(pickers * 0.42F, ui.button_width(gpu) + ui.em(2)), [&] {
+        for (const auto& profile : bench.gpus()) {
+            if (!ui.item(profile->label(), profile == bench.request().gpu)) continue;
+            lab::Request request = bench.request();
+            request.gpu = profile;
+            bench.set(std::move(request));
+        }
+    });
 
     align_right(right);
     ui.text("Text");

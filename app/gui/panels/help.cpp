@@ -21,7 +21,7 @@ plain loop in the *CPU loop* tab. Rest the pointer on a word with a dotted line 
 
 ## Without a GPU
 
-The CPU engine runs the same source and gives the same answers, but its times say nothing of a GPU's.
+The CPU engine runs the same source and gives the same answers, and counts what it does. Times marked ≈ are estimates from those counts.
 If this computer has a GPU that is not in the *Device* list, `hiplab doctor` says why.
 )";
 

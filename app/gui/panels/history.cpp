@@ -1,19 +1,20 @@
 // The lesson's launches so far, newest first. A click goes back to one's settings.
 #include <array>
 
-#include "base/units.hpp"
 #include "gui/panels/panels.hpp"
+#include "lab/figures.hpp"
 #include "lab/wording.hpp"
 
 namespace hiplab::gui {
 namespace {
 
-constexpr std::array columns{"#", "Variant", "Size", "Block", "Grid", "Result", "Kernel", "Rate", "Device"};
+constexpr std::array columns{"#", "Variant", "Size", "Block", "Grid", "Result", "Kernel", "Rate", "GPU"};
 
 // Returns whether it was clicked.
 bool draw_row(Ui& ui, const History::Entry& entry) {
     const lab::Result& result = entry.result;
     const lab::Request& request = result.request;
+    const lab::KernelTime time = lab::leading_time(result);
     const bool has_shape = !request.variant->is_library;
     const std::array<std::string, columns.size() - 1> cells{
         request.variant->title,
@@ -21,9 +22,9 @@ bool draw_row(Ui& ui, const History::Entry& entry) {
         has_shape ? format_shape(request.block) : "",
         has_shape ? format_shape(result.plan.grid) : "",
         lab::summarise(result),
-        result.timings.kernel ? format_milliseconds(result.timings.kernel->median) : "",
-        lab::describe_rate(result),
-        request.device.id()};
+        time.text,
+        time.rate,
+        request.device.is_gpu() ? request.device.id() : request.gpu->id};
 
     ImGui::TableNextRow();
     ImGui::TableNextColumn();
@@ -44,13 +45,11 @@ bool draw_row(Ui& ui, const History::Entry& entry) {
 
 void draw_history(const Screen& screen) {
     auto& [ui, bench, view] = screen;
-    align_right(ui.button_width("Clear"));
-    if (ui.button("Clear", "Forget this lesson's launches")) bench.clear_history();
 
     std::optional<lab::Request> chosen;
     ImGui::PushFont(ui.fonts().small);
     const bool on_cpu = !bench.request().device.is_gpu();
-    const std::string caveat = ui.wrap(lab::cpu_time_caveat, ImGui::GetContentRegionAvail().x);
+    const std::string caveat = ui.wrap("Times marked ≈ are estimates.", ImGui::GetContentRegionAvail().x);
     const float note = on_cpu ? ImGui::CalcTextSize(caveat.c_str()).y + ImGui::GetStyle().ItemSpacing.y : 0;
     if (ImGui::BeginTable("history", columns.size(),
                           ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollX | ImGuiTableFlags_ScrollY |

@@ -47,7 +47,8 @@ void draw_output_column(const Screen& screen) {
     const ImGuiStyle& style = ImGui::GetStyle();
     const ImVec2 room = ImGui::GetContentRegionAvail();
     const float padding = 2 * style.WindowPadding.y, frame = padding + ImGui::GetFrameHeightWithSpacing();
-    const float verdict = verdict_height(screen) + padding, least_results = ui.em(11.4F);
+    const float verdict = verdict_height(screen) + padding,
+                least_results = ui.em(screen.view.result_tab == "Timings" ? 11.4F : 16);
     const float most = std::max(ui.em(12), room.y - verdict - least_results - 2 * style.ItemSpacing.y);
     const float wanted = frame + buffers_height(screen, room.x - 2 * style.WindowPadding.x);
     ImGui::BeginGroup();

@@ -34,17 +34,22 @@ void draw_printed(Ui& ui, const lab::Result& result) {
 void draw_results(const Screen& screen) {
     auto& [ui, bench, view] = screen;
     const lab::Result* result = bench.result();
-    std::vector<std::string> tabs{"Timings", "Variants", "History"};
+    std::vector<std::string> tabs{"Timings", "Sweep", "Threads", "Memory", "Counts", "Limits", "History"};
     // With nothing timed, the findings take the first tab's place.
     if (result != nullptr && !result->findings.empty()) tabs.front() = "Findings";
     if (result != nullptr && !result->printed.empty()) tabs.emplace_back("Printed");
     ui.tabs(tabs, view.result_tab);
-    if (view.result_tab == "Variants") return draw_variants(screen);
+
     if (view.result_tab == "History") return draw_history(screen);
     if (result == nullptr) return;
 
     ImGui::BeginChild(view.result_tab.c_str(), {0, 0}, false, ImGuiWindowFlags_HorizontalScrollbar);
     if (view.result_tab == "Timings") draw_timings(screen);
+    if (view.result_tab == "Sweep") draw_sweep(screen);
+    if (view.result_tab == "Threads") draw_threads(screen);
+    if (view.result_tab == "Memory") draw_memory(screen);
+    if (view.result_tab == "Counts") draw_counts(screen);
+    if (view.result_tab == "Limits") draw_limits(screen);
     if (view.result_tab == "Findings") draw_findings(screen, *result);
     if (view.result_tab == "Printed") draw_printed(ui, *result);
     ImGui::EndChild();

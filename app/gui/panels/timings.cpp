@@ -2,6 +2,7 @@
 #include "base/units.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets/bar_chart.hpp"
+#include "lab/figures.hpp"
 #include "lab/wording.hpp"
 
 namespace hiplab::gui {
@@ -37,12 +38,25 @@ void draw_timings(const Screen& screen) {
         bars[0].remark = "This launch reused the kernel that an earlier one compiled in this time.";
     bars[2].is_subject = true;
     if (result.awaits_verdict) bars[4].figure = "running…";
-    bar_chart(ui, bars);
-
     const lab::Device& device = result.request.device;
-    const std::string note = device.is_gpu() ? "Measured " + device.where() + ". " +
-                                                   (result.fits_in_cache() ? lab::cache_caveat : "")
-                                             : lab::cpu_time_caveat;
+    std::string note = "Measured " + device.where() + ". " + (result.fits_in_cache() ? lab::cache_caveat : "");
+    if (!device.is_gpu() && timings.kernel) {
+        // The engine's own times would mislead, so the chart has the GPU's.
+        const estimate::Estimate estimate = result.estimate.value_or(estimate::Estimate{});
+        std::size_t row = 1;
+        for (const double milliseconds : {estimate.upload_ms, estimate.kernel_ms, estimate.download_ms}) {
+            Bar& bar = bars[row++];
+            bar = {bar.name,
+                   bar.meaning,
+                   milliseconds,
+                   result.estimate ? "≈ " + format_milliseconds(milliseconds) : "…",
+                   "Estimated, not measured.",
+                   bar.is_subject};
+        }
+        note = lab::describe_accuracy(*result.request.gpu) + " It ran on this CPU in " +
+               format_milliseconds(timings.kernel->median) + ".";
+    }
+    bar_chart(ui, bars);
     ui.paragraph(note, ui.colours().faint, ui.fonts().small);
     ui.record("timings note", note);
 }

@@ -5,6 +5,7 @@
 
 #include "base/units.hpp"
 #include "gui/panels/panels.hpp"
+#include "lab/figures.hpp"
 #include "lab/wording.hpp"
 
 namespace hiplab::gui {
@@ -43,11 +44,18 @@ void draw_headline(Ui& ui, Sign sign, ImU32 colour, const std::string& headline)
     ui.record("verdict", headline);
 }
 
-void draw_explanation(Ui& ui, const std::string& text) {
+// `reason` is why the kernel takes the time that it does, if that is worth saying.
+void draw_explanation(Ui& ui, const std::string& text, const std::string& reason) {
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
     ImGui::BeginChild("explanation");
-    ui.paragraph(text, 0, ui.fonts().small);
+    if (!reason.empty()) {
+        ui.paragraph(reason, 0, ui.fonts().small);
+        ui.record("reason", reason);
+    }
+    ui.paragraph(text, reason.empty() ? 0 : ui.colours().faint, ui.fonts().small);
     ui.record("explanation", text);
     ImGui::EndChild();
+    ImGui::PopStyleVar();
 }
 
 std::string describe_progress(const protocol::Progress& progress) {
@@ -99,16 +107,16 @@ std::string explain(const lab::Result& result) {
 }
 
 void draw_time(Ui& ui, const lab::Result& result) {
-    if (!result.timings.kernel) return;
+    const lab::KernelTime time = lab::leading_time(result);
+    if (time.text.empty()) return;
     const lab::Device& device = result.request.device;
-    const std::string rate = lab::describe_rate(result);
-    const std::string time = format_milliseconds(result.timings.kernel->median);
-    const std::string text = (device.is_gpu() ? time + " " + device.where() : "ran on this CPU in " + time) +
-                             (rate.empty() ? "" : ", " + rate);
+    const std::string text =
+        time.text + " " +
+        (device.is_gpu() ? device.where() : "on " + result.request.gpu->label() + ", estimated") +
+        (time.rate.empty() ? "" : ", " + time.rate);
     ImGui::SameLine(0, ui.em(0.9F));
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ui.em(0.22F));
-    ui.text_within(ImGui::GetContentRegionAvail().x - (result.awaits_verdict ? ui.em(4.5F) : 0), text,
-                   device.is_gpu() ? 0 : ui.colours().faint);
+    ui.text_within(ImGui::GetContentRegionAvail().x - (result.awaits_verdict ? ui.em(4.5F) : 0), text);
     ui.record("time", text);
 }
 
@@ -122,7 +130,7 @@ ImU32 verdict_colour(const Ui& ui, const lab::Result& result) {
 }
 
 float verdict_height(const Screen& screen) {
-    const float lines = ImGui::GetContentRegionAvail().x < screen.ui.em(32) ? 3 : 2;
+    constexpr float lines = 3;
     const Fonts& fonts = screen.ui.fonts();
     return (fonts.heading->FontSize + lines * fonts.small->FontSize) * ImGui::GetIO().FontGlobalScale +
            ImGui::GetStyle().ItemSpacing.y + screen.ui.em(0.4F);
@@ -152,9 +160,15 @@ void draw_verdict(const Screen& screen) {
     if (result->awaits_verdict && !bench.pictures().is_playing()) draw_cancel(screen);
     const bool outdated =
         bench.is_stale() && !(result->trouble && result->trouble->cause == lab::Trouble::Cause::Cancelled);
-    draw_explanation(ui, outdated
-                             ? "This is an earlier launch. Press Launch to run the settings that you have now."
-                             : explain(*result));
+    draw_explanation(
+        ui,
+        outdated ? "This is an earlier launch. Press Launch to run the settings that you have now."
+                 : explain(*result),
+        result->is_correct() && result->estimate && !outdated
+            ? (result->request.device.is_gpu() ? "By the estimate for " + result->request.gpu->name + ": "
+                                               : "") +
+                  result->estimate->reason
+            : "");
 }
 
 }  // namespace hiplab::gui

@@ -29,12 +29,17 @@ Bench::Bench(Startup& startup, const std::function<void()>& wake)
       pictures_(startup.source.kind == Source::Kind::Still ? startup.source
                                                            : Source{.path = startup.request.lesson->picture},
                 wake),
-      keep_size_(startup.size_is_chosen && startup.source.kind != Source::Kind::Still) {
+      keep_size_(startup.size_is_chosen && startup.source.kind != Source::Kind::Still),
+      insights_(wake) {
     Desk& first = desks_[lesson_] = {std::move(startup.request)};
     first.request.options.previews = true;
     if (std::ranges::count(first.request.lesson->variants, first.request.variant) == 0)
         first.own_kernel = first.request.variant;
     plan_ = lab::make_plan(first.request);
+    gpus_ = {first.request.gpu};
+    for (const estimate::Gpu& gpu : estimate::shipped_gpus()) {
+        if (gpu.label() != gpus_.front()->label()) gpus_.push_back(std::make_shared<estimate::Gpu>(gpu));
+    }
     if (startup.source.kind != Source::Kind::Still) pictures_.open(startup.source);
 }
 
@@ -68,9 +73,10 @@ bool Bench::update(bool dragging) {
         unrecorded_.reset();
         changed = true;
     }
-    if (idle && compared_ticket_ == 0 && !to_compare_.empty()) compare_next();
+    changed |= insights_.update();
+    if (changed) attach_estimate();
     try {
-        const bool wants_frame = idle && !is_comparing() && request().lesson->takes_picture();
+        const bool wants_frame = idle && !insights_.is_sweeping() && request().lesson->takes_picture();
         if (std::optional<Pictures::Arrival> arrival = pictures_.take(wants_frame, launched_.size))
             accept(std::move(*arrival));
     } catch (const std::exception& error) {
@@ -90,11 +96,6 @@ bool Bench::update(bool dragging) {
 void Bench::accept(lab::Result result) {
     Desk& owner = desks_.at(result.request.lesson->id);
     owner.history.update(result);
-    if (result.ticket == compared_ticket_) {
-        owner.history.add(result);
-        compared_ticket_ = 0;
-    }
-    if (!result.request.options.previews) return;  // It was only for comparing, and has nothing to show.
 
     const bool cancelled = result.trouble && result.trouble->cause == lab::Trouble::Cause::Cancelled;
     if (cancelled && result.ticket < launched_ticket_) return;
@@ -129,12 +130,12 @@ void Bench::accept(Pictures::Arrival arrival) {
 void Bench::submit() {
     if (!launcher_ || (request().lesson->takes_picture() && request().picture.pixels.empty())) return;
     stale_ = false;
-    to_compare_.clear();
-    compared_ticket_ = 0;
+
     judged_frame_.reset();
     unrecorded_.reset();
     launched_ = request();
     launched_ticket_ = launcher_->submit(launched_);
+    insights_.follow(launched_);
 }
 
 void Bench::choose_lesson(const std::shared_ptr<const course::Lesson>& lesson) {
@@ -143,6 +144,7 @@ void Bench::choose_lesson(const std::shared_ptr<const course::Lesson>& lesson) {
     desks_.try_emplace(lesson_, Desk{lab::default_request(lesson)});
     lab::Request& controls = desk().request;
     controls.device = last.device;
+    controls.gpu = last.gpu;
     controls.options = last.options;
     controls.timeout_seconds = last.timeout_seconds;
     plan_ = lab::make_plan(controls);
@@ -174,23 +176,19 @@ void Bench::launch() {
     attempt([&] { open_kernel(desk().own_kernel->file); });
 }
 
-void Bench::compare_variants() { to_compare_ = variants(); }
-
-void Bench::compare_next() {
-    lab::Request next = request();
-    next.choose_variant(to_compare_.front());
-    to_compare_.erase(to_compare_.begin());
-    next.grid.reset();
-    next.options.previews = false;
-    compared_ticket_ = launcher_.value().submit(std::move(next));
+void Bench::attach_estimate() {
+    const lab::Result* estimated = insights_.estimated();
+    if (estimated == nullptr || estimated->request.lesson != request().lesson) return;
+    if (desk().shown) desk().shown->estimate = estimated->estimate;
+    if (judged_frame_) judged_frame_->estimate = estimated->estimate;
+    if (!insights_.is_estimating()) desk().history.set_estimate(launched_ticket_, estimated->estimate);
 }
 
 void Bench::cancel() {
-    to_compare_.clear();
-    compared_ticket_ = 0;
     pictures_.set_paused(true);
     stale_ = true;
     if (launcher_) launcher_->cancel();
+    insights_.cancel();
 }
 
 void Bench::open_source(Source source) {

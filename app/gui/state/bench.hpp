@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gui/state/history.hpp"
+#include "gui/state/insights.hpp"
 #include "gui/state/pictures.hpp"
 #include "lab/launcher.hpp"
 
@@ -34,7 +35,9 @@ public:
     const lab::Result* judged() const;
     // The controls have moved since that launch, and no other is on its way.
     bool is_stale() const { return stale_; }
-    bool is_comparing() const { return !to_compare_.empty() || compared_ticket_ != 0; }
+    Insights& insights() { return insights_; }
+    // The profiles that estimates can be made for.
+    const std::vector<std::shared_ptr<const estimate::Gpu>>& gpus() const { return gpus_; }
     lab::Launcher::Activity activity() const {
         return launcher_ ? launcher_->activity() : lab::Launcher::Activity{};
     }
@@ -46,9 +49,9 @@ public:
     void restore(const lab::Request& past);
     // Also reads the learner's own kernel file again.
     void launch();
-    void compare_variants();
+
     void cancel();
-    void clear_history() { desk().history.clear(); }
+
     void open_source(Source source);
     // A picture, a video or a kernel, going by its name.
     void open_file(const std::filesystem::path& file);
@@ -76,7 +79,7 @@ private:
     void submit();
     void accept(lab::Result result);
     void accept(Pictures::Arrival arrival);
-    void compare_next();
+    void attach_estimate();
     void open_kernel(const std::filesystem::path& file);
     // Turns an exception into a notice.
     void attempt(const std::function<void()>& action);
@@ -95,8 +98,8 @@ private:
     lab::Request launched_;  // A video's frames use these settings.
     std::uint64_t launched_ticket_ = 0;
     std::optional<lab::Result> unrecorded_, judged_frame_;
-    std::vector<std::shared_ptr<const course::Variant>> to_compare_;
-    std::uint64_t compared_ticket_ = 0;
+    std::vector<std::shared_ptr<const estimate::Gpu>> gpus_;
+    Insights insights_;
     std::optional<lab::Launcher> launcher_;
 };
 

@@ -1,5 +1,7 @@
 #include "gui/state/history.hpp"
 
+#include <utility>
+
 namespace hiplab::gui {
 namespace {
 
@@ -21,17 +23,15 @@ void History::add(const lab::Result& result) {
 
 void History::update(const lab::Result& result) {
     for (Entry& entry : entries_) {
-        if (entry.result.ticket == result.ticket) entry.result = without_data(result);
+        if (entry.result.ticket == result.ticket)
+            entry.result.estimate = std::exchange(entry.result, without_data(result)).estimate;
     }
 }
 
-const lab::Result* History::latest(const lab::Request& request, const course::Variant& variant) const {
-    for (const Entry& entry : entries_) {
-        const lab::Request& past = entry.result.request;
-        if (past.variant->id == variant.id && past.size == request.size && past.device == request.device)
-            return &entry.result;
+void History::set_estimate(std::uint64_t ticket, const std::optional<estimate::Estimate>& estimate) {
+    for (Entry& entry : entries_) {
+        if (entry.result.ticket == ticket) entry.result.estimate = estimate;
     }
-    return nullptr;
 }
 
 }  // namespace hiplab::gui

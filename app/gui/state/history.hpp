@@ -17,12 +17,10 @@ public:
     void add(const lab::Result& result);
     // Brings an entry up to date, if the ticket has one.
     void update(const lab::Result& result);
-    void clear() { entries_.clear(); }
+    void set_estimate(std::uint64_t ticket, const std::optional<estimate::Estimate>& estimate);
 
     // Newest first.
     const std::deque<Entry>& entries() const { return entries_; }
-    // The last launch of a variant at the request's size on its device, or null.
-    const lab::Result* latest(const lab::Request& request, const course::Variant& variant) const;
 
 private:
     std::deque<Entry> entries_;

@@ -4,7 +4,7 @@
 
 namespace hiplab::gui {
 
-void bar_chart(Ui& ui, const std::vector<Bar>& bars, bool with_bars) {
+void bar_chart(Ui& ui, const std::vector<Bar>& bars) {
     double scale = 0;
     float name_width = ui.em(4), figure_width = ui.em(4.6F);
     for (const Bar& bar : bars) {
@@ -27,7 +27,7 @@ void bar_chart(Ui& ui, const std::vector<Bar>& bars, bool with_bars) {
                      size(std::max(1.0F, ImGui::GetContentRegionAvail().x), ui.em());
         ImGui::Dummy(size);
         ui.tooltip(bar.remark);
-        if (bar.value <= 0 || !with_bars) continue;
+        if (bar.value <= 0) continue;
         const bool broken = bar.value > scale;
         const float length = broken ? size.x : std::max(2.0F, size.x * static_cast<float>(bar.value / scale));
         const ImU32 colour = bar.is_subject ? ui.colours().accent

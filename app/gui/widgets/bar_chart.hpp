@@ -14,7 +14,6 @@ struct Bar {
     bool sets_scale = true;
 };
 
-// Without `with_bars` it is a plain table, for figures that must not be ranked.
-void bar_chart(Ui& ui, const std::vector<Bar>& bars, bool with_bars = true);
+void bar_chart(Ui& ui, const std::vector<Bar>& bars);
 
 }  // namespace hiplab::gui

@@ -73,6 +73,22 @@ void steer(const Ui& ui, const Preview& preview, Viewpoint& viewpoint, ImVec2 co
     keep_in_view(viewpoint.centre_y, size.y / placed.cell / placed.rows);
 }
 
+void draw_lit(const Ui& ui, const Preview& preview, const Placement& place, const Overlay& overlay) {
+    constexpr std::size_t most = 2000;
+    const float least = ui.theme.em / 10;
+    for (std::size_t i = 0; i < overlay.lit.size(); i += overlay.lit.size() / most + 1) {
+        const std::uint64_t element = overlay.lit[i];
+        const std::uint64_t cell = element / preview.width / preview.step * preview.columns +
+                                   element % preview.width / preview.step,
+                            row = cell / preview.columns;
+        const auto x = static_cast<double>(cell % preview.columns), y = static_cast<double>(row);
+        const ImVec2 grow = place.cell < 2 * least ? ImVec2(least, least) : ImVec2(0, 0);
+        ImGui::GetWindowDrawList()->AddRectFilled(place.to_screen(x, y) - grow,
+                                                  place.to_screen(x + 1, y + 1) + grow,
+                                                  with_alpha(overlay.lit_colour, place.cell < 4 ? 1 : 0.55F));
+    }
+}
+
 // Close up, the cells get borders, and then their numbers.
 void draw_cells(Ui& ui, const Preview& preview, const lab::Brightness& brightness, const Placement& place,
                 const Patch& patch) {
@@ -114,10 +130,15 @@ void draw_cells(Ui& ui, const Preview& preview, const lab::Brightness& brightnes
 
 BufferView::~BufferView() { glDeleteTextures(1, &texture_); }
 
-void BufferView::upload(const Preview& preview, const Patch& patch) {
+void BufferView::upload(const Preview& preview, const Patch& patch, const Overlay& overlay, int closeness) {
     const bool same_data =
         preview.values.data() == painted_.values.data() && preview.marks.data() == painted_.marks.data();
-    if (same_data && patch == patch_) return;
+    if (same_data && patch == patch_ && overlay.source.data() == tinted_from_.data() && closeness == closeness_)
+        return;
+    tinted_from_ = overlay.source;
+    closeness_ = closeness;
+    Tint tint;
+    if (overlay.colour_of) tint = [&](std::uint64_t element) { return overlay.colour_of(element, closeness); };
     if (!same_data || !brightness_) brightness_.emplace(preview);
     painted_ = preview;
     patch_ = patch;
@@ -126,10 +147,11 @@ void BufferView::upload(const Preview& preview, const Patch& patch) {
     for (const GLenum side : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
         glTexParameteri(GL_TEXTURE_2D, side, GL_CLAMP_TO_EDGE);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, static_cast<int>(patch.width), static_cast<int>(patch.height), 0,
-                 GL_RGBA, GL_UNSIGNED_BYTE, paint(preview, *brightness_, patch).data());
+                 GL_RGBA, GL_UNSIGNED_BYTE, paint(preview, *brightness_, patch, tint).data());
 }
 
-std::optional<std::size_t> BufferView::draw(Ui& ui, const Preview& preview, Viewpoint& viewpoint, ImVec2 size) {
+std::optional<std::size_t> BufferView::draw(Ui& ui, const Preview& preview, Viewpoint& viewpoint, ImVec2 size,
+                                            const Overlay& overlay) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::InvisibleButton(preview.name.c_str(), size);
     steer(ui, preview, viewpoint, corner, size);
@@ -138,7 +160,7 @@ std::optional<std::size_t> BufferView::draw(Ui& ui, const Preview& preview, View
                           viewpoint.centre_x, viewpoint.centre_y));
     const Placement place(preview, viewpoint, corner, size);
     const Patch patch = place.visible(ImGui::GetIO().DisplayFramebufferScale.x);
-    upload(preview, patch);
+    upload(preview, patch, overlay, place.cell < ui.theme.em / 5 ? 0 : place.cell < ui.theme.em ? 1 : 2);
     glBindTexture(GL_TEXTURE_2D, texture_);
     for (const GLenum use : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
         glTexParameteri(GL_TEXTURE_2D, use, place.cell < 2 ? GL_LINEAR : GL_NEAREST);
@@ -158,6 +180,7 @@ std::optional<std::size_t> BufferView::draw(Ui& ui, const Preview& preview, View
                     {std::max(to.x, from.x + 1), std::max(to.y, from.y + 1)}, {0, 0},
                     {static_cast<float>(width / across), static_cast<float>(height / down)});
     draw_cells(ui, preview, brightness_.value(), place, patch);
+    draw_lit(ui, preview, place, overlay);
     if (viewpoint.pointed_cell) {
         const std::size_t row = *viewpoint.pointed_cell / preview.columns;
         const auto x = static_cast<double>(*viewpoint.pointed_cell % preview.columns),

@@ -15,6 +15,15 @@ struct Viewpoint {
     std::optional<std::size_t> pointed_cell;
 };
 
+// What is drawn over the data.
+struct Overlay {
+    // `closeness` runs from 0, where single cells cannot be seen, to 2, where they are large.
+    std::function<ImU32(std::uint64_t element, int closeness)> colour_of;
+    Bytes source;                    // The colours are worked out again when this changes.
+    std::vector<std::uint64_t> lit;  // Elements, in order.
+    ImU32 lit_colour = 0;
+};
+
 class BufferView {
 public:
     BufferView() = default;
@@ -23,15 +32,17 @@ public:
     ~BufferView();
 
     // Moves the viewpoint with the wheel and by dragging. Returns the cell under the pointer.
-    std::optional<std::size_t> draw(Ui& ui, const protocol::Preview& preview, Viewpoint& viewpoint,
-                                    ImVec2 size);
+    std::optional<std::size_t> draw(Ui& ui, const protocol::Preview& preview, Viewpoint& viewpoint, ImVec2 size,
+                                    const Overlay& overlay);
 
 private:
-    void upload(const protocol::Preview& preview, const Patch& patch);
+    void upload(const protocol::Preview& preview, const Patch& patch, const Overlay& overlay, int closeness);
 
     unsigned texture_ = 0;
     protocol::Preview painted_;  // Holding its bytes keeps their addresses from being used again.
     Patch patch_;
+    Bytes tinted_from_;
+    int closeness_ = 0;
     std::optional<lab::Brightness> brightness_;
 };
 

@@ -18,6 +18,20 @@ ImU32 colour_of(TokenKind kind, const Palette& colours) {
     return colours.text;
 }
 
+void draw_note(Ui& ui, const MarginNote& note, const std::string& line, float width) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImU32 colour = note.is_warning ? ui.colours().bad : ui.colours().accent;
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        corner,
+        corner + ImVec2(std::max(2.0F, (width - ui.em(0.3F)) * static_cast<float>(note.share)),
+                        ImGui::GetTextLineHeight()),
+        with_alpha(colour, 0.35F));
+    ui.text(note.text, note.is_warning ? colour : 0, ui.fonts().small);
+    ui.record("margin " + line, note.text + " " + note.meaning);
+    ui.tooltip(note.meaning);
+    ImGui::SameLine();
+}
+
 }  // namespace
 
 void code_line(Ui& ui, const std::vector<Token>& tokens) {
@@ -30,7 +44,8 @@ void code_line(Ui& ui, const std::vector<Token>& tokens) {
     ImGui::EndGroup();
 }
 
-void CodeView::draw(Ui& ui, const std::string& source, const std::vector<protocol::Finding>& findings) {
+void CodeView::draw(Ui& ui, const std::string& source, const std::vector<protocol::Finding>& findings,
+                    const Margin& margin) {
     const bool is_new = source != source_ || lines_.empty();
     if (is_new) {
         source_ = source;
@@ -48,7 +63,8 @@ void CodeView::draw(Ui& ui, const std::string& source, const std::vector<protoco
     }
     revealed_line_ = blamed;
 
-    const float gutter = ui.text_width(std::to_string(std::max<std::size_t>(lines_.size(), 10)));
+    const float margin_width = margin.empty() ? 0 : ui.em(3);
+    const float gutter = margin_width + ui.text_width(std::to_string(std::max<std::size_t>(lines_.size(), 10)));
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(lines_.size()), line_height);
     while (clipper.Step()) {
@@ -62,6 +78,8 @@ void CodeView::draw(Ui& ui, const std::string& source, const std::vector<protoco
                                                           corner + ImVec2(ImGui::GetWindowWidth(), line_height),
                                                           with_alpha(ui.colours().bad, 0.22F));
             }
+            if (const auto note = margin.find(static_cast<std::uint32_t>(index + 1)); note != margin.end())
+                draw_note(ui, note->second, number, margin_width);
             ImGui::SetCursorPosX(gutter - ui.text_width(number));
             ui.text(number,
                     finding != findings.end() ? ui.colours().bad : with_alpha(ui.colours().faint, 0.7F));

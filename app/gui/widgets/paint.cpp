@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "gui/theme.hpp"
+#include "gui/widgets/plots.hpp"
 
 namespace hiplab::gui {
 namespace {
@@ -15,13 +15,7 @@ using Shades = std::array<ImU32, 256>;
 Shades make_shades(bool gray) {
     Shades shades{};
     for (unsigned level = 0; level < shades.size(); ++level) {
-        const double t = level / 255.0;
-        const auto channel = [](double from, double to, double share) {
-            return static_cast<unsigned>(std::lerp(from, to, share));
-        };
-        shades[level] = gray ? IM_COL32(level, level, level, 255)
-                             : IM_COL32(channel(6, 226, t * t), channel(28, 246, t),
-                                        channel(40, 240, std::pow(t, 0.9)), 255);
+        shades[level] = gray ? IM_COL32(level, level, level, 255) : scale_colour(level / 255.0);
     }
     return shades;
 }
@@ -58,6 +52,18 @@ void paint_values(const protocol::Preview& preview, const lab::Brightness& brigh
     }
 }
 
+void paint_tint(const protocol::Preview& preview, const Patch& patch, const Tint& tint, ImU32* texel) {
+    for (std::size_t row = 0; row < patch.height; ++row) {
+        for (std::size_t column = 0; column < patch.width; ++column, ++texel) {
+            const std::size_t cell =
+                (patch.top + row * patch.step) * preview.columns + patch.left + column * patch.step;
+            const ImU32 colour = cell < preview.cells() ? tint(preview.element(cell)) : 0;
+            // Half of each, so that the data shows through.
+            if (colour != 0) *texel = ((*texel >> 1 & 0x7f7f7f) + (colour >> 1 & 0x7f7f7f)) | IM_COL32_A_MASK;
+        }
+    }
+}
+
 void paint_marks(const protocol::Preview& preview, const Patch& patch, ImU32* texels) {
     const std::size_t right =
         std::min<std::size_t>(patch.left + std::size_t{patch.width} * patch.step, preview.columns);
@@ -80,10 +86,11 @@ void paint_marks(const protocol::Preview& preview, const Patch& patch, ImU32* te
 }  // namespace
 
 std::vector<ImU32> paint(const protocol::Preview& preview, const lab::Brightness& brightness,
-                         const Patch& patch) {
+                         const Patch& patch, const Tint& tint) {
     std::vector<ImU32> texels(std::size_t{patch.width} * patch.height);
     with_element_type(preview.type,
                       [&]<class T>(T) { paint_values<T>(preview, brightness, patch, texels.data()); });
+    if (tint) paint_tint(preview, patch, tint, texels.data());
     if (!preview.marks.empty()) paint_marks(preview, patch, texels.data());
     return texels;
 }

@@ -4,6 +4,7 @@
 
 #include <imgui.h>
 
+#include <functional>
 #include <vector>
 
 #include "lab/export.hpp"
@@ -17,8 +18,11 @@ struct Patch {
     bool operator==(const Patch&) const = default;
 };
 
+// The colour to mix into an element, or 0.
+using Tint = std::function<ImU32(std::uint64_t element)>;
+
 // A texel has the mean of its cells, or the colour of a mark if any of them has one. Past the data it is clear.
 std::vector<ImU32> paint(const protocol::Preview& preview, const lab::Brightness& brightness,
-                         const Patch& patch);
+                         const Patch& patch, const Tint& tint = {});
 
 }  // namespace hiplab::gui

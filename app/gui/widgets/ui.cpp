@@ -164,7 +164,19 @@ bool Ui::choice(const std::string& label, bool chosen, std::string_view hint, fl
     ImGui::PopStyleColor(2);
     ImGui::PopID();
     record(label, chosen ? "chosen" : "");
-    tooltip(hint);
+    if (!chosen) tooltip(hint);
+    return pressed;
+}
+
+bool Ui::choices(const std::vector<std::pair<std::string, std::string>>& names, std::string& current) {
+    if (current.empty()) current = names.front().first;
+    bool pressed = false;
+    for (const auto& [name, hint] : names) {
+        if (name != names.front().first) ImGui::SameLine(0, em(0.25F));
+        if (!choice(name, name == current, hint, button_width(name))) continue;
+        current = name;
+        pressed = true;
+    }
     return pressed;
 }
 
@@ -210,6 +222,18 @@ void Ui::tabs(const std::vector<std::string>& names, std::string& current) {
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     const ImVec2 base = ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetFrameHeight());
     canvas.AddLine(base, base + ImVec2(ImGui::GetContentRegionAvail().x, 0), colours().line);
+    // Many tabs in a narrow pane move closer together, and then take the smaller font.
+    float needed = 0;
+    for (const std::string& name : names) needed += text_width(name);
+    const float room = ImGui::GetContentRegionAvail().x, count = static_cast<float>(names.size());
+    const bool is_crowded = needed + count * em(0.6F) > room;
+    const ImVec2 padding = ImGui::GetStyle().FramePadding;
+    ImGui::PushFont(is_crowded ? fonts().small : fonts().regular);
+    ImGui::PushStyleVar(
+        ImGuiStyleVar_FramePadding,
+        {std::clamp(std::floor(((room - needed * (is_crowded ? 0.88F : 1)) / count - em(0.2F)) / 2), 0.0F,
+                    padding.x),
+         padding.y});
     ImGui::PushStyleColor(ImGuiCol_Button, ImU32{0});
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, with_alpha(colours().accent, 0.1F));
     for (const std::string& name : names) {
@@ -223,6 +247,8 @@ void Ui::tabs(const std::vector<std::string>& names, std::string& current) {
                              {ImGui::GetItemRectMax().x, base.y + 1}, colours().accent);
     }
     ImGui::PopStyleColor(2);
+    ImGui::PopStyleVar();
+    ImGui::PopFont();
 }
 
 void Ui::card(const char* name, ImVec2 size, const std::function<void()>& contents) const {

@@ -44,6 +44,8 @@ public:
     bool checkbox(const std::string& label, bool& value, std::string_view hint);
     // One of a row of buttons of which one is chosen.
     bool choice(const std::string& label, bool chosen, std::string_view hint, float width);
+    // A row of those, each a name and its hint. Returns whether one was pressed.
+    bool choices(const std::vector<std::pair<std::string, std::string>>& names, std::string& current);
     // A drop-down list, whose `items` calls `item` for each line.
     void drop_down(const std::string& name, const std::string& current, float width,
                    const std::function<void()>& items);

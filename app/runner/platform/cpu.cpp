@@ -8,6 +8,7 @@
 #include "base/shared_library.hpp"
 #include "base/units.hpp"
 #include "cpu/engine.hpp"
+#include "cpu/runtime/mapping.hpp"
 #include "runner/platform/platform.hpp"
 
 namespace hiplab::runner {
@@ -19,7 +20,11 @@ std::string describe_access(const cpu::Fault& fault, const protocol::Problem& pr
                             const std::vector<void*>& addresses) {
     const cpu::Trap& trap = fault.where.trap;
     const char* verb = trap.cause == Cause::Write ? "writes" : trap.cause == Cause::Read ? "reads" : "touches";
-    if (const auto found = std::ranges::find(addresses, fault.buffer); found != addresses.end()) {
+    const auto is_near = [&](const void* start) {
+        return std::abs(static_cast<std::int64_t>(trap.address - reinterpret_cast<std::uintptr_t>(start))) <
+               static_cast<std::int64_t>(cpu::gap_size());
+    };
+    if (const auto found = std::ranges::find_if(addresses, is_near); found != addresses.end()) {
         const protocol::Buffer& buffer = problem.buffers[static_cast<std::size_t>(found - addresses.begin())];
         const auto offset = static_cast<std::int64_t>(trap.address - reinterpret_cast<std::uintptr_t>(*found));
         return fmt::format("{0} {1}[{2}], but {1} has {3}. Check the index, and the guard before it.", verb,
@@ -33,8 +38,10 @@ std::string describe_access(const cpu::Fault& fault, const protocol::Problem& pr
             return fmt::format("{} outside an array of its own. Check the index.", verb);
         default: break;
     }
-    return fmt::format("{} address {:#x}, which is in no buffer. Check the pointer and the index.", verb,
-                       trap.address);
+    return fmt::format(
+        "{} address {:#x}, which is in no buffer. Check the pointer and the index, and that any recursion "
+        "ends.",
+        verb, trap.address);
 }
 
 }  // namespace
@@ -42,6 +49,7 @@ std::string describe_access(const cpu::Fault& fault, const protocol::Problem& pr
 std::string platform::sdk() { return "LLVM 19"; }
 std::string platform::explain_absence(hipError_t error) { return hipGetErrorString(error); }
 std::string platform::architecture(const hipDeviceProp_t& properties) { return properties.gcnArchName; }
+void platform::describe_unit(const hipDeviceProp_t& /*properties*/, protocol::DeviceInfo& /*info*/) {}
 std::uint64_t platform::axis_thread_limit() { return UINT32_MAX; }
 std::vector<std::string> platform::compile_options(const std::string& /*architecture*/) { return {}; }
 std::string platform::prepare_source(std::string& /*source*/) { return {}; }

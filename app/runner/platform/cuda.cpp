@@ -83,6 +83,12 @@ std::string architecture(const hipDeviceProp_t& properties) {
     return "sm_" + std::to_string(properties.major) + std::to_string(properties.minor);
 }
 
+void describe_unit(const hipDeviceProp_t& properties, protocol::DeviceInfo& info) {
+    info.unit_blocks = static_cast<std::uint32_t>(properties.maxBlocksPerMultiProcessor);
+    info.unit_registers = static_cast<std::uint32_t>(properties.regsPerMultiprocessor);
+    info.unit_shared_bytes = static_cast<std::uint32_t>(properties.sharedMemPerMultiprocessor);
+}
+
 std::uint64_t axis_thread_limit() { return UINT64_MAX; }
 
 std::vector<std::string> compile_options(const std::string& architecture) {

@@ -15,6 +15,8 @@ std::string sdk();
 // Why hipGetDeviceCount found nothing, for a user to read.
 std::string explain_absence(hipError_t error);
 std::string architecture(const hipDeviceProp_t& properties);
+// Fills in what one compute unit can hold, besides threads.
+void describe_unit(const hipDeviceProp_t& properties, protocol::DeviceInfo& info);
 // The most threads that a grid may have along one axis.
 std::uint64_t axis_thread_limit();
 
@@ -37,6 +39,14 @@ namespace hiplab::runner::extension {
 using ProgressListener = std::function<void(std::uint64_t blocks_done, std::uint64_t blocks)>;
 
 void configure(const protocol::LaunchOptions& options, const ProgressListener& listener);
+// Tells apart kernels that were compiled from one source in different ways.
+std::string compile_settings();
+
+// Compiles the kernel and runs it to its end, with the problem's buffers at these addresses.
+using RunKernel = std::function<void(const std::vector<void*>&)>;
+protocol::Insight inspect(const protocol::Inspection& inspection, const protocol::Problem& problem,
+                          const protocol::KernelCall& call, const RunKernel& run);
+
 // `addresses` are those of the problem's buffers on the device.
 std::optional<protocol::Finding> explain_fault(const protocol::Problem& problem,
                                                const std::vector<void*>& addresses);

@@ -53,6 +53,12 @@ std::string explain_absence(hipError_t error) {
 // It may carry features, as in gfx90a:sramecc+:xnack-, and code must be compiled with the same ones to load.
 std::string architecture(const hipDeviceProp_t& properties) { return properties.gcnArchName; }
 
+// Before ROCm 6 there is no figure for a whole unit's registers, nor any for its blocks.
+void describe_unit(const hipDeviceProp_t& properties, protocol::DeviceInfo& info) {
+    info.unit_registers = static_cast<std::uint32_t>(properties.regsPerBlock);
+    info.unit_shared_bytes = static_cast<std::uint32_t>(properties.sharedMemPerBlock);
+}
+
 std::uint64_t axis_thread_limit() { return UINT32_MAX; }
 
 std::vector<std::string> compile_options(const std::string& architecture) {

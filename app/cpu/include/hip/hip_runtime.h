@@ -36,10 +36,14 @@ typedef unsigned long ulong;
 
 #include <hiplab/vectors.h>
 
+#ifdef __HIPLAB_AMD
+#include <hiplab/amd.h>
+#else
 extern const __device__ uint3 threadIdx;
 extern const __device__ uint3 blockIdx;
 extern const __device__ dim3 blockDim;
 extern const __device__ dim3 gridDim;
+#endif
 static constexpr int warpSize = __AMDGCN_WAVEFRONT_SIZE;
 
 #define hipThreadIdx_x threadIdx.x

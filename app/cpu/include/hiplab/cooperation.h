@@ -52,6 +52,6 @@ __HIPLAB_BUILTIN T __hiplab_read_lane(T value, int lane) {
     }
 
 __HIPLAB_SHUFFLE(__shfl, first + (other & (width - 1)))
-__HIPLAB_SHUFFLE(__shfl_up, lane - other < first ? lane : lane - other)
-__HIPLAB_SHUFFLE(__shfl_down, lane + other >= first + width ? lane : lane + other)
-__HIPLAB_SHUFFLE(__shfl_xor, (lane ^ other) >= first + width ? lane : lane ^ other)
+__HIPLAB_SHUFFLE(__shfl_up, lane - other * (lane - other >= first))
+__HIPLAB_SHUFFLE(__shfl_down, lane + other * (lane + other < first + width))
+__HIPLAB_SHUFFLE(__shfl_xor, lane ^ other * ((lane ^ other) < first + width))

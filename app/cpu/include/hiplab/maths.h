@@ -56,19 +56,20 @@ __HIPLAB_OTHER(double, )
 __HIPLAB_OTHER(float, f)
 
 __HIPLAB_BUILTIN float fma(float x, float y, float z) { return fmaf(x, y, z); }
-__HIPLAB_BUILTIN int abs(int x) { return x < 0 ? -x : x; }
-__HIPLAB_BUILTIN long abs(long x) { return x < 0 ? -x : x; }
-__HIPLAB_BUILTIN long long abs(long long x) { return x < 0 ? -x : x; }
+__HIPLAB_BUILTIN int abs(int x) { return __builtin_elementwise_abs(x); }
+__HIPLAB_BUILTIN long abs(long x) { return __builtin_elementwise_abs(x); }
+__HIPLAB_BUILTIN long long abs(long long x) { return __builtin_elementwise_abs(x); }
 __HIPLAB_BUILTIN long labs(long x) { return abs(x); }
 __HIPLAB_BUILTIN long long llabs(long long x) { return abs(x); }
 
+// Built-ins have no branches, which would be counted as the learner's.
 template <class A, class B, class Common = decltype(A() + B())>
 __HIPLAB_ANYWHERE Common min(A x, B y) {
-    return Common(y) < Common(x) ? y : x;
+    return __builtin_elementwise_min(Common(x), Common(y));
 }
 template <class A, class B, class Common = decltype(A() + B())>
 __HIPLAB_ANYWHERE Common max(A x, B y) {
-    return Common(x) < Common(y) ? y : x;
+    return __builtin_elementwise_max(Common(x), Common(y));
 }
 
 // A GPU trades accuracy for speed in these. Here they are simply accurate.
@@ -115,7 +116,7 @@ __HIPLAB_BUILTIN int __popc(unsigned x) { return __builtin_popcount(x); }
 __HIPLAB_BUILTIN int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 __HIPLAB_BUILTIN int __ffs(unsigned x) { return __builtin_ffs(x); }
 __HIPLAB_BUILTIN int __ffsll(unsigned long long x) { return __builtin_ffsll(x); }
-__HIPLAB_BUILTIN int __clz(unsigned x) { return x == 0 ? 32 : __builtin_clz(x); }
+__HIPLAB_BUILTIN int __clz(unsigned x) { return __builtin_clzll((unsigned long long)x << 32 | 1u << 31); }
 __HIPLAB_BUILTIN int __clzll(unsigned long long x) { return x == 0 ? 64 : __builtin_clzll(x); }
 __HIPLAB_BUILTIN unsigned __brev(unsigned x) { return __builtin_bitreverse32(x); }
 __HIPLAB_BUILTIN unsigned long long __brevll(unsigned long long x) { return __builtin_bitreverse64(x); }

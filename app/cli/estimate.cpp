@@ -1,0 +1,26 @@
+// hiplab estimate
+#include "base/files.hpp"
+#include "cli/commands.hpp"
+#include "cli/inspecting.hpp"
+#include "cli/json.hpp"
+#include "cli/settings.hpp"
+
+namespace hiplab::cli {
+
+ExitStatus estimate_launch(const Options& options) {
+    const course::Course course(data_folder());
+    const lab::Request request = make_request(options, course.lesson(options.lesson.value_or("")));
+    const lab::Result result =
+        lab::BlockingSession({}).run(lab::inspection_of(request, {protocol::Inspection::Kind::Demand}));
+    if (result.trouble) throw_trouble(*result.trouble, options, request);
+    if (options.json) {
+        print_estimate_json(result);
+    } else {
+        print_heading(result, "");
+        if (result.estimate) print_estimate(*request.gpu, *result.estimate);
+    }
+    print_findings(result);
+    return result.estimate ? AllWell : LearnersFault;
+}
+
+}  // namespace hiplab::cli

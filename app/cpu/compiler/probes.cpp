@@ -1,0 +1,214 @@
+#include "cpu/compiler/probes.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include "cpu/compiler/passes.hpp"
+#include "cpu/compiler/target.hpp"
+#include "cpu/compiler/waits.hpp"
+
+namespace hiplab::cpu {
+namespace {
+
+using namespace llvm;
+using Kind = Site::Kind;
+
+struct Access {
+    Instruction* at;
+    Value* address;
+    Kind kind;
+    std::uint64_t size;
+    Align alignment;
+};
+
+void list_accesses(Instruction& at, std::vector<Access>& accesses) {
+    const DataLayout& layout = at.getModule()->getDataLayout();
+    const auto add = [&](Value* address, Kind kind, std::uint64_t size, MaybeAlign alignment) {
+        if (size > 0 && space_of(address) != Space::Private)
+            accesses.push_back({&at, address, kind, size, alignment.valueOrOne()});
+    };
+    if (at.hasMetadata(LLVMContext::MD_invariant_load)) return;
+    if (Value* address = getLoadStorePointerOperand(&at)) {
+        add(address, isa<LoadInst>(at) ? Kind::Load : Kind::Store,
+            layout.getTypeStoreSize(getLoadStoreType(&at)), getLoadStoreAlignment(&at));
+    } else if (auto* update = dyn_cast<AtomicRMWInst>(&at)) {
+        add(update->getPointerOperand(), update->isFloatingPointOperation() ? Kind::FloatAtomic : Kind::Atomic,
+            layout.getTypeStoreSize(at.getType()), {});
+    } else if (auto* swap = dyn_cast<AtomicCmpXchgInst>(&at)) {
+        add(swap->getPointerOperand(), Kind::Atomic,
+            layout.getTypeStoreSize(swap->getNewValOperand()->getType()), {});
+    } else if (auto* fill = dyn_cast<MemIntrinsic>(&at)) {
+        const auto* length = dyn_cast<ConstantInt>(fill->getLength());
+        const std::uint64_t size = length != nullptr ? length->getLimitedValue(UINT16_MAX) : 1;
+        if (auto* copy = dyn_cast<MemTransferInst>(fill))
+            add(copy->getRawSource(), Kind::Load, size, copy->getSourceAlign());
+        add(fill->getRawDest(), Kind::Store, size, fill->getDestAlign());
+    }
+}
+
+// A GPU moves up to 16 bytes at once if it knows that they are aligned.
+void merge_neighbours(std::vector<Access>& accesses, const DataLayout& layout) {
+    const auto place_of = [&](const Access& access) {
+        APInt offset(64, 0);
+        const Value* base = access.address->stripAndAccumulateConstantOffsets(layout, offset, true);
+        return std::tuple(base, access.kind, offset.getSExtValue());
+    };
+    for (Access& first : accesses) {
+        if (first.kind > Kind::Store || first.size == 0 || first.at->isVolatile()) continue;
+        const std::uint64_t most = std::min<std::uint64_t>(
+            16, std::max(first.alignment, getKnownAlignment(first.address, layout)).value());
+        for (auto wanted = place_of(first); first.size < most;) {
+            std::get<2>(wanted) = std::get<2>(place_of(first)) + static_cast<std::int64_t>(first.size);
+            const auto next = find_if(accesses, [&](const Access& other) {
+                return other.size > 0 && first.size + other.size <= most && place_of(other) == wanted;
+            });
+            if (next == accesses.end()) break;
+            first.size += std::exchange(next->size, 0);
+        }
+    }
+}
+
+bool is_learners(const Instruction& instruction) {
+    const DILocation* location = instruction.getDebugLoc().get();
+    return location != nullptr && location->getFile() == location->getInlinedAtScope()->getFile();
+}
+
+// Sets this lane's bit in a site's probe, and its value if it has one.
+class ProbeWriter {
+public:
+    ProbeWriter(Function& step, std::uint32_t wavefront) {
+        IRBuilder<> builder(&*step.getEntryBlock().getFirstInsertionPt());
+        probes_ =
+            load_block_field(builder, step.getArg(BlockParameter), offsetof(Block, probes), builder.getPtrTy());
+        lane_ = builder.CreateZExt(builder.CreateAnd(step.getArg(ThreadParameter), wavefront - 1),
+                                   builder.getInt64Ty());
+        bit_ = builder.CreateShl(builder.getInt64(1), lane_);
+        values_ = builder.CreateInBoundsGEP(builder.getInt64Ty(), probes_, lane_);
+    }
+
+    void write(Instruction& before, std::size_t site, Value* value) const {
+        IRBuilder<> builder(&before);
+        const auto field = [&](Value* base, std::size_t offset) {
+            Value* address =
+                builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, site * sizeof(Probe) + offset);
+            // In the prologue, every one of these would be worked out at every step.
+            if (auto* instruction = dyn_cast<Instruction>(address))
+                instruction->setMetadata(LLVMContext::MD_nosanitize, MDNode::get(before.getContext(), {}));
+            return address;
+        };
+        Value* lanes = field(probes_, offsetof(Probe, lanes));
+        builder.CreateStore(builder.CreateOr(builder.CreateLoad(builder.getInt64Ty(), lanes), bit_), lanes);
+        if (value == nullptr) return;
+        builder.CreateStore(value->getType()->isPointerTy()
+                                ? builder.CreatePtrToInt(value, builder.getInt64Ty())
+                                : builder.CreateZExt(value, builder.getInt64Ty()),
+                            field(values_, offsetof(Probe, values)));
+    }
+
+private:
+    Value *probes_, *lane_, *bit_, *values_;
+};
+
+}  // namespace
+
+Space space_of(const Value* address) {
+    const Value* object = getUnderlyingObject(address, 0);
+    if (const auto* variable = dyn_cast<GlobalVariable>(object)) {
+        return variable->isConstant() || variable->hasMetadata(constant_tag) ? Space::Private : Space::Variable;
+    }
+    const auto* source = dyn_cast<Instruction>(object);
+    if (source != nullptr && source->hasMetadata(shared_tag)) return Space::Shared;
+    return isa<AllocaInst>(object) ? Space::Private : Space::Unknown;
+}
+
+std::uint32_t line_of(const Instruction& instruction) {
+    const DILocation* location = instruction.getDebugLoc().get();
+    while (location != nullptr && location->getFile() != location->getInlinedAtScope()->getFile())
+        location = location->getInlinedAt();
+    return location != nullptr ? location->getLine() : 0;
+}
+
+void optimise_as_for_gpu(Function& step) {
+    run_passes(
+        step,
+        "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,reassociate,"
+        "loop-mssa(loop-rotate,licm),loop(indvars,loop-unroll-full),sroa,instcombine<no-verify-fixpoint>,"
+        "gvn,simplifycfg,loop(loop-unroll-full),sroa,instcombine<no-verify-fixpoint>,gvn,dse,"
+        "separate-const-offset-from-gep,early-cse,loop-mssa(licm),adce,simplifycfg");
+}
+
+void mark_accesses(Function& step, bool merge) {
+    IRBuilder<> builder(step.getContext());
+    const FunctionCallee marker = step.getParent()->getOrInsertFunction(
+        access_marker, builder.getVoidTy(), builder.getPtrTy(), builder.getInt32Ty(), builder.getInt32Ty());
+    for (BasicBlock& block : step) {
+        std::vector<Access> accesses;
+        for (Instruction& instruction : block) list_accesses(instruction, accesses);
+        if (merge) merge_neighbours(accesses, step.getParent()->getDataLayout());
+        for (const Access& access : accesses) {
+            if (access.size == 0) continue;
+            builder.SetInsertPoint(access.at);
+            builder.CreateCall(marker,
+                               {builder.CreatePointerBitCastOrAddrSpaceCast(access.address, builder.getPtrTy()),
+                                builder.getInt32(static_cast<std::uint32_t>(access.kind)),
+                                builder.getInt32(static_cast<std::uint32_t>(access.size))});
+        }
+    }
+}
+
+void place_probes(Function& step, const std::vector<CallInst*>& waits, Kernel& kernel) {
+    const DominatorTree dominators(step);
+    const LoopInfo loops(dominators);
+    kernel.registers = guess_registers(step, loops);
+    const std::vector<BasicBlock*> blocks = blocks_in_order(step, loops);
+    DenseMap<const BasicBlock*, Site> code;
+    for (BasicBlock* block : blocks) weigh(*block, loops, code[block]);
+
+    const ProbeWriter writer(step, kernel.wavefront);
+    DenseMap<const Loop*, SiteRange> ranges;
+    for (BasicBlock* block : blocks) {
+        const auto first = static_cast<std::uint32_t>(kernel.sites.size());
+        for (Instruction& instruction : make_early_inc_range(*block)) {
+            auto* call = dyn_cast<CallInst>(&instruction);
+            if (call == nullptr) continue;
+            const Function* callee = call->getCalledFunction();
+            kernel.calls_uncounted |= callee == nullptr || !callee->isDeclaration();
+            if (callee == nullptr || callee->getName() != access_marker) continue;
+            const auto number = [&](unsigned operand) {
+                return static_cast<std::uint32_t>(
+                    cast<ConstantInt>(call->getArgOperand(operand))->getZExtValue());
+            };
+            writer.write(*call, kernel.sites.size(), call->getArgOperand(0));
+            kernel.sites.push_back({static_cast<Kind>(number(1)), line_of(*call), number(2),
+                                    space_of(call->getArgOperand(0)) == Space::Variable});
+            call->eraseFromParent();
+        }
+
+        // A branch inside std::min is not the learner's.
+        auto* branch = dyn_cast<BranchInst>(block->getTerminator());
+        const bool chooses = branch != nullptr && branch->isConditional() && is_learners(*branch);
+        writer.write(*block->getTerminator(), kernel.sites.size(), chooses ? branch->getCondition() : nullptr);
+        Site& site = kernel.sites.emplace_back(std::move(code[block]));
+        site.kind = chooses ? Kind::Branch : Kind::Code;
+        site.line = line_of(*block->getTerminator());
+        for (const Loop* loop = loops.getLoopFor(block); loop != nullptr; loop = loop->getParentLoop()) {
+            ranges.try_emplace(loop, SiteRange{first}).first->second.end =
+                static_cast<std::uint32_t>(kernel.sites.size());
+        }
+    }
+
+    kernel.turns.resize(1);
+    kernel.wait_lines.resize(1);
+    for (CallInst* wait : waits) {
+        BasicBlock* block = wait->getParent();
+        const bool starts_turn = loops.isLoopHeader(block) && wait == block->getFirstNonPHI();
+        kernel.turns.push_back(starts_turn ? ranges[loops.getLoopFor(block)] : SiteRange{});
+        kernel.wait_lines.push_back(line_of(*wait));
+    }
+}
+
+}  // namespace hiplab::cpu

@@ -1,0 +1,109 @@
+#include "estimate/gpu.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/errors.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "course/table.hpp"
+
+namespace hiplab::estimate {
+namespace {
+
+struct Field {
+    const char* key;
+    double Gpu::* member;
+    bool is_whole = false;
+};
+
+constexpr auto fields = std::to_array<Field>({
+    {"wavefront", &Gpu::wavefront, true},
+    {"compute_units", &Gpu::compute_units, true},
+    {"unit_threads", &Gpu::unit_threads, true},
+    {"unit_blocks", &Gpu::unit_blocks, true},
+    {"unit_registers", &Gpu::unit_registers, true},
+    {"unit_shared_bytes", &Gpu::unit_shared_bytes, true},
+    {"cache_bytes", &Gpu::cache_bytes, true},
+    {"launch_us", &Gpu::launch_us},
+    {"block_start_ns", &Gpu::block_start_ns},
+    {"memory_gb_per_s", &Gpu::memory_gb_per_s},
+    {"cache_gb_per_s", &Gpu::cache_gb_per_s},
+    {"passes_per_ns", &Gpu::passes_per_ns},
+    {"instructions_per_ns", &Gpu::instructions_per_ns},
+    {"memory_latency_ns", &Gpu::memory_latency_ns},
+    {"cache_latency_ns", &Gpu::cache_latency_ns},
+    {"instruction_latency_ns", &Gpu::instruction_latency_ns},
+    {"same_address_atomic_ns", &Gpu::same_address_atomic_ns},
+    {"atomic_sectors_per_ns", &Gpu::atomic_sectors_per_ns},
+    {"copy_latency_us", &Gpu::copy_latency_us},
+    {"upload_gb_per_s", &Gpu::upload_gb_per_s},
+    {"download_gb_per_s", &Gpu::download_gb_per_s},
+    {"gemm_gflops", &Gpu::gemm_gflops},
+    {"gemm_half_rate_size", &Gpu::gemm_half_rate_size},
+});
+
+std::string toml_text(std::string_view text) {
+    std::string quoted = "\"";
+    for (const char letter : text) {
+        const bool is_special = letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < 0x20;
+        quoted += is_special ? fmt::format("\\u{:04x}", static_cast<int>(letter)) : std::string(1, letter);
+    }
+    return quoted + "\"";
+}
+
+}  // namespace
+
+Gpu load_gpu(const std::filesystem::path& file) {
+    const course::Table table(file);
+    std::vector<std::string> keys{"name", "calibrated", "source"};
+    for (const Field& field : fields) keys.emplace_back(field.key);
+    table.allow_only(keys);
+    Gpu gpu{file.stem(), table.text("name"), table.flag("calibrated"),
+            table.has("source") ? table.text("source") : ""};
+    for (const Field& field : fields) {
+        gpu.*field.member = field.is_whole
+                                ? static_cast<double>(table.integer(field.key, 1, std::int64_t{1} << 40))
+                                : table.positive_number(field.key);
+    }
+    if (gpu.wavefront != 32 && gpu.wavefront != 64) table.refuse("wavefront", "it must be 32 or 64");
+    if (gpu.unit_threads < 1024 || gpu.unit_threads > 16384)
+        table.refuse("unit_threads", "it must be from 1024 to 16384");
+    return gpu;
+}
+
+std::string to_toml(const Gpu& gpu) {
+    std::string text = fmt::format("name = {}\ncalibrated = {}\nsource = {}\n\n", toml_text(gpu.name),
+                                   gpu.calibrated, toml_text(gpu.source));
+    for (const Field& field : fields) {
+        const double value = gpu.*field.member;
+        text += field.is_whole || value >= 1000 ? fmt::format("{} = {:.0f}\n", field.key, value)
+                                                : fmt::format("{} = {:.4g}\n", field.key, value);
+    }
+    return text;
+}
+
+std::vector<Gpu> shipped_gpus() {
+    std::vector<Gpu> gpus;
+    for (const auto& entry : std::filesystem::directory_iterator(data_folder() / "assets" / "gpus")) {
+        if (entry.path().extension() == ".toml") gpus.push_back(load_gpu(entry.path()));
+    }
+    std::ranges::sort(gpus, {}, &Gpu::id);
+    return gpus;
+}
+
+Gpu find_gpu(const std::string& id_or_file) {
+    std::vector<std::string> ids;
+    for (const Gpu& gpu : shipped_gpus()) {
+        if (gpu.id == lower_case(id_or_file)) return gpu;
+        ids.push_back(gpu.id);
+    }
+    std::error_code ignored;
+    if (id_or_file.find_first_of("/.") != std::string::npos || std::filesystem::exists(id_or_file, ignored))
+        return load_gpu(id_or_file);
+    throw InputError(unknown_name_message("GPU", id_or_file, ids));
+}
+
+}  // namespace hiplab::estimate

@@ -1,0 +1,43 @@
+// A GPU's profile: the few limits and rates from which its times are estimated. docs/estimates.md lists them.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace hiplab::estimate {
+
+// Rates are for the whole chip.
+struct Gpu {
+    std::string id, name;
+    bool calibrated = false;  // Measured on the card, not worked out from published figures.
+    std::string source;
+
+    double wavefront = 0, compute_units = 0, unit_threads = 0, unit_blocks = 0, unit_registers = 0,
+           unit_shared_bytes = 0;
+    double cache_bytes = 0;
+    double launch_us = 0, block_start_ns = 0;
+    double memory_gb_per_s = 0, cache_gb_per_s = 0, passes_per_ns = 0, instructions_per_ns = 0;
+    double memory_latency_ns = 0, cache_latency_ns = 0, instruction_latency_ns = 0;
+    double same_address_atomic_ns = 0, atomic_sectors_per_ns = 0;
+    double copy_latency_us = 0, upload_gb_per_s = 0, download_gb_per_s = 0;
+    double gemm_gflops = 0, gemm_half_rate_size = 0;
+
+    // If every instruction were a multiply-add in every lane.
+    double peak_gflops() const { return 2 * wavefront * instructions_per_ns; }
+    // "H100", or "MI300X (not calibrated)".
+    std::string label() const { return calibrated ? name : name + " (not calibrated)"; }
+};
+
+constexpr const char* default_gpu = "h100";
+
+// Throws InputError, with the file, the line and the cause.
+Gpu load_gpu(const std::filesystem::path& file);
+std::string to_toml(const Gpu& gpu);
+
+// Those that hiplab ships, by id.
+std::vector<Gpu> shipped_gpus();
+// A shipped profile's id, or a file. Throws InputError.
+Gpu find_gpu(const std::string& id_or_file);
+
+}  // namespace hiplab::estimate

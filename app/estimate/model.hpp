@@ -1,0 +1,74 @@
+// From what a launch demands and what a GPU can do, to a time and its cause. docs/estimates.md explains the
+// model.
+#pragma once
+
+#include <array>
+
+#include "estimate/gpu.hpp"
+#include "protocol/inspection.hpp"
+
+namespace hiplab::estimate {
+
+// Against a real H100, on the launches in tests/bench/estimates that were held out of the fit.
+constexpr double median_error = 0.1;
+
+// How many blocks one compute unit holds at once.
+struct Occupancy {
+    enum class Resource : std::uint8_t { Threads, Blocks, Registers, SharedMemory };
+
+    std::uint32_t wavefronts_per_block = 0, wavefront_slots = 0;
+    std::array<std::uint32_t, 4> allowed{};  // The blocks that each resource has room for.
+    Resource limit = Resource::Threads;
+
+    std::uint32_t blocks() const { return allowed[static_cast<std::size_t>(limit)]; }
+    double share() const { return static_cast<double>(blocks() * wavefronts_per_block) / wavefront_slots; }
+};
+
+// "threads", "block slots", "registers" or "shared memory".
+std::string_view name_of(Occupancy::Resource resource);
+Occupancy find_occupancy(const Gpu& gpu, std::uint64_t block_threads, std::uint32_t registers,
+                         std::uint32_t shared_bytes);
+
+enum class Limit : std::uint8_t {
+    Launch,
+    BlockStarts,
+    Requests,
+    SharedMemory,
+    Cache,
+    DeviceMemory,
+    Instructions,
+    Atomics,
+    Latency,
+    SmallGrid,
+    Library
+};
+
+// As JSON spells it: "block-starts".
+std::string_view name_of(Limit limit);
+
+// The time that the kernel would take if nothing else held it up.
+struct Term {
+    Limit limit = Limit::Launch;
+    double milliseconds = 0;
+};
+
+struct Estimate {
+    double kernel_ms = 0, upload_ms = 0, download_ms = 0;
+    Limit limit = Limit::Launch;
+    std::string reason;  // One sentence.
+    std::vector<Term> terms;
+    Occupancy occupancy;
+    double memory_bytes = 0;  // To and from device memory.
+};
+
+Estimate estimate_kernel(const Gpu& gpu, const protocol::Demand& demand, protocol::Dim3 grid,
+                         protocol::Dim3 block);
+// The product of two n×n matrices by the vendor's library.
+Estimate estimate_gemm(const Gpu& gpu, double n);
+void add_copies(const Gpu& gpu, const std::vector<protocol::Buffer>& buffers, Estimate& estimate);
+
+// The sentence for an estimate whose other members are filled in.
+std::string explain(const Gpu& gpu, const protocol::Demand& demand, protocol::Dim3 block,
+                    const Estimate& estimate);
+
+}  // namespace hiplab::estimate

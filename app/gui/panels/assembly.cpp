@@ -1,0 +1,55 @@
+// The kernel's AMD assembly, under the lines of the source that it came from.
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "gui/panels/panels.hpp"
+
+namespace hiplab::gui {
+
+void draw_assembly(const Screen& screen) {
+    auto& [ui, bench, view] = screen;
+    ui.choices({{"gfx942", "AMD Instinct MI300, with wavefronts of 64."},
+                {"gfx1100", "AMD Radeon RX 7900, with wavefronts of 32."}},
+               view.architecture);
+    const lab::Result* answer =
+        bench.insights().ask({.kind = protocol::Inspection::Kind::Assembly, .architecture = view.architecture});
+    if (explain_absence(screen, answer)) return;
+    const auto& assembly = *answer->insight_as<protocol::Assembly>();
+    if (assembly.unavailable.empty()) {
+        const std::string figures = fmt::format("{} VGPRs, {} SGPRs, {} of LDS", assembly.vector_registers,
+                                                assembly.scalar_registers, format_bytes(assembly.lds_bytes));
+        ImGui::SameLine();
+        ui.term(figures,
+                "VGPRs are the registers that each thread has for itself, and SGPRs those that a wavefront "
+                "shares. LDS is AMD's name for shared "
+                "memory; what is sized at the launch comes on top. They are from clang 19, which is also "
+                "ROCm's compiler.");
+        ui.record("registers", figures);
+    } else {
+        ui.paragraph(assembly.unavailable, ui.colours().faint, ui.fonts().small);
+    }
+
+    const std::vector<std::string_view> source = split(answer->request.variant->source, '\n');
+    std::vector<std::pair<std::string, bool>> rows;
+    std::uint32_t last = 0;
+    for (const auto& [line, text] : assembly.lines) {
+        if (line != 0 && line != last && line <= source.size())
+            rows.emplace_back(fmt::format("{}: {}", last = line, trim(source[line - 1])), true);
+        rows.emplace_back(text, false);
+    }
+    ImGui::BeginChild("assembly", {0, 0}, false, ImGuiWindowFlags_HorizontalScrollbar);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, ui.em(0.12F)});
+    ImGuiListClipper clipper;
+    clipper.Begin(static_cast<int>(rows.size()));
+    while (clipper.Step()) {
+        for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
+            const auto& [text, is_source] = rows[static_cast<std::size_t>(row)];
+            ui.text(text, is_source ? ui.colours().accent : 0, ui.fonts().code);
+        }
+    }
+    ImGui::PopStyleVar();
+    ImGui::EndChild();
+}
+
+}  // namespace hiplab::gui

@@ -1,0 +1,92 @@
+// The launch's counts, beside those of a pinned launch.
+#include <fmt/core.h>
+
+#include "base/units.hpp"
+#include "gui/panels/panels.hpp"
+#include "lab/figures.hpp"
+#include "lab/wording.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+std::vector<lab::Figure> figures_of(const lab::Result& launch, const protocol::Profile& profile) {
+    std::vector<lab::Figure> figures = lab::list_figures(profile.total, profile.wavefront);
+    const lab::KernelTime time = lab::leading_time(launch);
+    figures.insert(figures.begin(), {"Kernel time", "Measured on a GPU, and estimated (≈) without one.",
+                                     time.milliseconds, time.text});
+    return figures;
+}
+
+std::string describe(const lab::Request& request) {
+    return fmt::format("{}, size {}, block {}", request.variant->title, lab::describe_size(request),
+                       format_shape(request.block));
+}
+
+std::string describe_change(double now, double before) {
+    if (now == before) return "same";
+    if (now == 0 || before == 0) return now > before ? "more" : "less";
+    return now > before ? format_figure(now / before) + " × as much" : format_figure(before / now) + " × less";
+}
+
+}  // namespace
+
+bool explain_absence(const Screen& screen, const lab::Result* answer) {
+    if (answer != nullptr && (answer->insight || answer->estimate)) return false;
+    const lab::Request& subject = screen.bench.insights().subject();
+    std::string text = subject.variant && subject.variant->is_library
+                           ? "The library's kernels are its own, so there is no looking inside them."
+                           : "Working it out…";
+    if (answer != nullptr)
+        text = answer->trouble ? as_sentence(answer->trouble->reason) + " Try a smaller size."
+                               : lab::describe_finding(answer->findings.at(0));
+    screen.ui.paragraph(text, screen.ui.colours().faint);
+    return true;
+}
+
+void draw_counts(const Screen& screen) {
+    auto& [ui, bench, view] = screen;
+    Insights& insights = bench.insights();
+    if (explain_absence(screen, insights.ask({protocol::Inspection::Kind::Sample})) ||
+        bench.result() == nullptr)
+        return;
+    const protocol::Profile& profile = *insights.profile();
+    const bool is_final = profile.is_exact() || insights.ask({protocol::Inspection::Kind::Count}) != nullptr;
+    if (view.wants_pin && is_final && !insights.is_estimating() && !bench.activity().running) {
+        view.wants_pin = false;
+        insights.pinned = {*bench.result(), profile};
+    }
+    const std::string note = lab::describe_counting(profile) +
+                             (insights.pinned ? " Pinned: " + describe(insights.pinned->launch.request) + "."
+                                              : " The Kernel tab has them by line.");
+    ui.paragraph(note, ui.colours().faint, ui.fonts().small);
+    ui.record("counts note", note);
+
+    const std::vector<lab::Figure> now = figures_of(*bench.result(), profile);
+    const std::vector<lab::Figure> before =
+        insights.pinned ? figures_of(insights.pinned->launch, insights.pinned->profile) : now;
+    // With nothing pinned there is room for two figures a row.
+    if (!ImGui::BeginTable("counts", 4, ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingStretchProp)) return;
+    if (insights.pinned) {
+        for (const char* heading : {"", "Now", "Pinned", "Change"}) {
+            ImGui::TableNextColumn();
+            ui.text(heading, ui.colours().faint);
+        }
+    }
+    for (std::size_t i = 0; i < now.size(); ++i) {
+        ImGui::TableNextColumn();
+        ui.term(now[i].name, now[i].meaning);
+        ImGui::TableNextColumn();
+        ui.text(now[i].text, 0, ui.fonts().bold);
+        ui.record("count " + now[i].name, now[i].text);
+        if (!insights.pinned) continue;
+        ImGui::TableNextColumn();
+        ui.text(before[i].text);
+        ImGui::TableNextColumn();
+        ui.text(describe_change(now[i].value, before[i].value),
+                now[i].value == before[i].value ? ui.colours().faint : ui.colours().accent);
+        ui.record("change " + now[i].name, describe_change(now[i].value, before[i].value));
+    }
+    ImGui::EndTable();
+}
+
+}  // namespace hiplab::gui

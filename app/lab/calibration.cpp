@@ -1,0 +1,153 @@
+#include "lab/calibration.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "base/files.hpp"
+#include "lab/operator.hpp"
+#include "lab/wording.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+using protocol::Role;
+
+// The values of TEST in assets/calibration.hip.
+enum Test : std::uint8_t {
+    Nothing,
+    Copy,
+    CacheReads,
+    SharedPasses,
+    MultiplyAdds,
+    LoadChain,
+    OneAtomic,
+    SpreadAtomics
+};
+
+// Calibration goes the way of any launch, as a lesson whose answer does not matter.
+std::shared_ptr<course::Lesson> make_lesson(std::initializer_list<const char*> buffers,
+                                            const std::vector<course::Expression>& shape) {
+    auto lesson = std::make_shared<course::Lesson>();
+    *lesson = {.size_names = {"n"},
+               .function = "probe",
+               .threads = {{"1"}},
+               .loop_source = "template <class... T> void probe(T...) {}"};
+    for (const std::string name : buffers) {
+        lesson->buffers.push_back({name, protocol::ElementType::Float,
+                                   name == "c" ? Role::Output : Role::Random, protocol::View::Matrix, shape});
+        lesson->arguments.push_back(name);
+    }
+    lesson->arguments.emplace_back("n");
+    return lesson;
+}
+
+class Calibrator {
+public:
+    Calibrator(Survey survey, Device device) : session_(std::move(survey)), device_(std::move(device)) {}
+
+    protocol::Timings run(Test test, double n, double blocks, std::uint32_t threads, double steps = 1) {
+        auto variant = std::make_shared<course::Variant>();
+        variant->source = source_;
+        variant->defines = {{"TEST", {std::to_string(test)}}, {"STEPS", {std::to_string(steps)}}};
+        return launch({make_lesson({"a", "c"}, {{"n"}}),
+                       variant,
+                       {static_cast<std::uint64_t>(n)},
+                       {threads},
+                       protocol::Dim3{static_cast<std::uint32_t>(blocks)}});
+    }
+
+    // In nanoseconds, less the cost of a launch.
+    double time(Test test, double n, double blocks, std::uint32_t threads, double steps = 1) {
+        return net(run(test, n, blocks, threads, steps));
+    }
+
+    double gemm_gflops(double n) {
+        auto variant = std::make_shared<course::Variant>();
+        variant->is_library = true;
+        return 2 * n * n * n /
+               net(launch(
+                   {make_lesson({"a", "b", "c"}, {{"n"}, {"n"}}), variant, {static_cast<std::uint64_t>(n)}}));
+    }
+
+    double launch_ns = 0;
+
+private:
+    double net(const protocol::Timings& timings) const {
+        return std::max(timings.kernel.value().median * 1e6 - launch_ns, 1.0);
+    }
+
+    protocol::Timings launch(Request request) {
+        request.device = device_;
+        const Result result = session_.run(request);
+        if (result.trouble) throw MachineError("cannot calibrate: " + result.trouble->reason);
+        if (!result.findings.empty())
+            throw MachineError("cannot calibrate: " + describe_finding(result.findings.front()));
+        return result.timings;
+    }
+
+    BlockingSession session_;
+    Device device_;
+    std::string source_ = read_text_file(data_folder() / "assets" / "calibration.hip");
+};
+
+double power_of_two_below(double number) {
+    return static_cast<double>(std::bit_floor(static_cast<std::uint64_t>(number)));
+}
+
+}  // namespace
+
+estimate::Gpu calibrate(Survey survey, const Device& device) {
+    const protocol::DeviceInfo& info = device.info;
+    estimate::Gpu gpu{
+        .name = info.name, .calibrated = true, .source = "hiplab calibrate, on " + info.architecture};
+    gpu.wavefront = info.wavefront;
+    gpu.compute_units = info.compute_units;
+    gpu.unit_threads = info.unit_threads;
+    gpu.unit_blocks = info.unit_blocks != 0 ? info.unit_blocks : info.unit_threads / info.wavefront;
+    gpu.unit_registers = info.unit_registers;
+    gpu.unit_shared_bytes = info.unit_shared_bytes;
+    gpu.cache_bytes = std::max(static_cast<double>(info.cache), 0x1p20);
+
+    Calibrator bench(std::move(survey), device);
+    constexpr double small = 1024;
+    const double large = std::min(0x1p27, power_of_two_below(static_cast<double>(info.memory) / 32));
+    const double cached = power_of_two_below(gpu.cache_bytes / 4 / sizeof(float)),
+                 full_grid = gpu.compute_units * 32;
+    const double full_wavefronts = full_grid * 256 / gpu.wavefront;
+    const std::uint32_t lanes = info.wavefront;
+
+    // The busy test goes first, to bring the clocks up.
+    constexpr double steps = 16384;
+    const double busy_ns = bench.time(MultiplyAdds, small, full_grid, 256, steps);
+    const protocol::Timings empty = bench.run(Nothing, small, 1, 1);
+    bench.launch_ns = empty.kernel.value().median * 1e6;
+    gpu.launch_us = bench.launch_ns / 1e3;
+    gpu.copy_latency_us = empty.download.value().median * 1e3;
+    gpu.instructions_per_ns = full_wavefronts * steps / (busy_ns - bench.launch_ns);
+    gpu.instruction_latency_ns = bench.time(MultiplyAdds, small, 1, lanes, 4 * steps) / (4 * steps);
+    gpu.block_start_ns = bench.time(Nothing, small, 1e6, lanes) / 1e6;
+    gpu.passes_per_ns = full_grid * 256 / 32 * 2048 / bench.time(SharedPasses, small, full_grid, 256, 2048);
+    gpu.same_address_atomic_ns = bench.time(OneAtomic, small, 1e5, 256) / 8e5;
+
+    gpu.cache_gb_per_s = full_grid * 256 * 64 * 16 / bench.time(CacheReads, cached, full_grid, 256, 64);
+    gpu.cache_latency_ns = bench.time(LoadChain, cached, 1, lanes, cached / lanes / 4) / (cached / lanes / 4);
+    gpu.atomic_sectors_per_ns = full_grid * 256 * 16 / bench.time(SpreadAtomics, cached, full_grid, 256, 16);
+    const protocol::Timings copies = bench.run(Nothing, 4 * cached, 1, 1);
+    gpu.upload_gb_per_s = 4 * cached * sizeof(float) / copies.upload.value().median / 1e6;
+    gpu.download_gb_per_s = 4 * cached * sizeof(float) / copies.download.value().median / 1e6;
+
+    gpu.memory_gb_per_s = 2 * large * sizeof(float) / bench.time(Copy, large, large / 1024, 256);
+    const double chain = std::floor(large / gpu.compute_units / lanes);
+    gpu.memory_latency_ns = bench.time(LoadChain, large, gpu.compute_units, lanes, chain) / chain;
+
+    // rate(n) = best × n² / (n² + half²), through two sizes.
+    constexpr double few = 512, many = 4096;
+    const double low = bench.gemm_gflops(few), high = std::max(bench.gemm_gflops(many), low * 1.001);
+    const double half_squared = std::max(1.0, (high - low) / (low / (few * few) - high / (many * many)));
+    gpu.gemm_half_rate_size = std::sqrt(half_squared);
+    gpu.gemm_gflops = high * (1 + half_squared / (many * many));
+    return gpu;
+}
+
+}  // namespace hiplab::lab

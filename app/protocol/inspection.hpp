@@ -1,0 +1,230 @@
+// Questions about a launch that only the CPU engine can answer, and their answers. docs/counts.md defines the
+// terms.
+#pragma once
+
+#include <optional>
+
+#include "protocol/problem.hpp"
+
+namespace hiplab::protocol {
+
+constexpr std::uint64_t sector_bytes = 32, cache_line_bytes = 128, bank_count = 32, bank_bytes = 4;
+
+// Whole numbers when every block was counted. A sample is scaled up, which is why they are doubles.
+struct Counts {
+    double load_requests = 0, load_sectors = 0, store_requests = 0, store_sectors = 0;
+    double useful_bytes = 0;  // Of the sectors that those requests touch.
+    double cache_lines = 0;
+    double shared_requests = 0, shared_passes = 0, bank_conflicts = 0;
+    double branches = 0, divergent_branches = 0;
+    double instructions = 0;  // One for each that a wavefront runs.
+    double active_lanes = 0;  // Summed over those instructions.
+    double atomics = 0, atomic_collisions = 0, atomic_sectors = 0;
+    double flops = 0, integer_operations = 0;  // One for each lane.
+    double memory_waits = 0;  // Times that a wavefront needs a load's answer before it can go on.
+    double barriers = 0;
+
+    double global_requests() const { return load_requests + store_requests; }
+    double global_sectors() const { return load_sectors + store_sectors; }
+    void add(const Counts& other, double times = 1);
+
+    bool operator==(const Counts&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.load_requests, self.load_sectors, self.store_requests, self.store_sectors,
+                        self.useful_bytes, self.cache_lines, self.shared_requests, self.shared_passes,
+                        self.bank_conflicts, self.branches, self.divergent_branches, self.instructions,
+                        self.active_lanes, self.atomics, self.atomic_collisions, self.atomic_sectors,
+                        self.flops, self.integer_operations, self.memory_waits, self.barriers);
+    }
+};
+
+struct LineCounts {
+    std::uint32_t line = 0;
+    Counts counts;
+
+    bool operator==(const LineCounts&) const = default;
+    static auto fields(auto& self) { return std::tie(self.line, self.counts); }
+};
+
+struct Profile {
+    Counts total;
+    std::vector<LineCounts> lines;  // In order.
+    std::uint64_t blocks = 0, blocks_counted = 0;
+    std::uint32_t wavefront = 32;
+    bool misses_recursion = false;  // Code in recursive functions was run but not counted.
+
+    bool is_exact() const { return blocks_counted == blocks; }
+
+    bool operator==(const Profile&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.total, self.lines, self.blocks, self.blocks_counted, self.wavefront,
+                        self.misses_recursion);
+    }
+};
+
+// A buffer's sectors, summed over all blocks.
+struct Traffic {
+    double bytes = 0;  // The buffer's size.
+    bool written = false;
+    double in_block = 0;     // Each sector once for each block that touches it.
+    double new_in_row = 0;   // Less those that the block before it along x touched.
+    double new_in_grid = 0;  // Less also those that the block before it along y touched.
+
+    bool operator==(const Traffic&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.bytes, self.written, self.in_block, self.new_in_row, self.new_in_grid);
+    }
+};
+
+// What a launch asks of a GPU: the counts of the kernel as a compiler leaves it, not as it is written.
+struct Demand {
+    Profile profile;
+    Counts longest_block;
+    std::vector<Traffic> traffic;  // By buffer.
+    double busy_blocks = 0;        // Those that touch global memory.
+    double far_waits = 0;         // Of the memory waits, those for a sector that the block had not touched yet.
+    double hottest_atomics = 0;   // On the one sector that gets most.
+    std::uint32_t registers = 0;  // A guess, from how many values are live at once.
+    std::uint32_t shared_bytes = 0;
+
+    bool operator==(const Demand&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.profile, self.longest_block, self.traffic, self.busy_blocks, self.far_waits,
+                        self.hottest_atomics, self.registers, self.shared_bytes);
+    }
+};
+
+// Threads are numbered through the whole grid: a block's number times its size, plus the thread's number in it.
+// Both count with x fastest.
+struct Owners {
+    static constexpr std::uint32_t nobody = UINT32_MAX;
+    // Beyond this many threads or elements, no map is made.
+    static constexpr std::uint64_t limit = std::uint64_t{1} << 24;
+
+    Bytes writers;  // A 32-bit thread number for each element of the first output.
+    Bytes busy;     // A byte for each thread: whether it touched global memory.
+
+    bool operator==(const Owners&) const = default;
+    static auto fields(auto& self) { return std::tie(self.writers, self.busy); }
+};
+
+enum class AccessKind : std::uint8_t { Load, Store, Atomic, Last = Atomic };
+
+// One wavefront's execution of one access.
+struct TracedRequest {
+    static constexpr std::int32_t shared = -1, variable = -2;
+
+    std::uint32_t line = 0;
+    AccessKind kind = AccessKind::Load;
+    std::int32_t buffer = shared;
+    std::uint32_t size = 0;
+    std::vector<std::int64_t> offsets;  // In bytes, for each lane. Negative for one that takes no part.
+    Counts counts;
+
+    bool operator==(const TracedRequest&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.line, self.kind, self.buffer, self.size, self.offsets, self.counts);
+    }
+};
+
+struct Touch {
+    std::uint32_t buffer = 0;
+    std::uint64_t element = 0;
+
+    auto operator<=>(const Touch&) const = default;
+    static auto fields(auto& self) { return std::tie(self.buffer, self.element); }
+};
+
+struct LineVisit {
+    std::uint32_t line = 0;
+    std::uint64_t times = 0;
+
+    bool operator==(const LineVisit&) const = default;
+    static auto fields(auto& self) { return std::tie(self.line, self.times); }
+};
+
+struct SharedArray {
+    std::string name;
+    ElementType type = ElementType::Byte;
+    std::uint32_t offset = 0, elements = 0, row_length = 0;
+
+    bool operator==(const SharedArray&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.name, self.type, self.offset, self.elements, self.row_length);
+    }
+};
+
+// A block's work from one barrier to the next.
+struct Stretch {
+    std::uint32_t barrier_line = 0;  // 0 if the block ends there.
+    Bytes shared;
+    Bytes shared_age;  // For each byte: 0 if never written, 1 if written earlier, 2 if written in this stretch.
+    std::vector<Touch> read, written;
+
+    bool operator==(const Stretch&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.barrier_line, self.shared, self.shared_age, self.read, self.written);
+    }
+};
+
+// One block, run alone, with an eye on one of its threads.
+struct Trace {
+    std::vector<Touch> read, written;
+    std::vector<LineVisit> lines;
+    std::vector<TracedRequest> requests;  // The first few of each access, by the thread's wavefront.
+    std::vector<SharedArray> arrays;
+    std::vector<Stretch> stretches;
+    bool cut_short = false;  // There was more than is kept.
+
+    bool operator==(const Trace&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.read, self.written, self.lines, self.requests, self.arrays, self.stretches,
+                        self.cut_short);
+    }
+};
+
+struct AssemblyLine {
+    std::uint32_t line = 0;  // Of the source.
+    std::string text;
+
+    bool operator==(const AssemblyLine&) const = default;
+    static auto fields(auto& self) { return std::tie(self.line, self.text); }
+};
+
+struct Assembly {
+    std::vector<AssemblyLine> lines;
+    std::uint32_t vector_registers = 0, scalar_registers = 0, lds_bytes = 0, scratch_bytes = 0;
+    std::string unavailable;  // Why there are no figures, if there are none.
+
+    bool operator==(const Assembly&) const = default;
+    static auto fields(auto& self) {
+        return std::tie(self.lines, self.vector_registers, self.scalar_registers, self.lds_bytes,
+                        self.scratch_bytes, self.unavailable);
+    }
+};
+
+struct Inspection {
+    enum class Kind : std::uint8_t {
+        Demand,  // From a sample of the blocks, at any size.
+        Sample,  // The profile, likewise.
+        Count,   // The profile, from every block.
+        Owners,
+        Trace,
+        Assembly,
+        Loop,  // The time of the serial loop, with no kernel run.
+        Last = Loop,
+    };
+
+    Kind kind = Kind::Demand;
+    std::uint64_t block = 0;
+    std::uint32_t thread = 0;
+    std::string architecture = {};
+
+    bool operator==(const Inspection&) const = default;
+    static auto fields(auto& self) { return std::tie(self.kind, self.block, self.thread, self.architecture); }
+};
+
+// A Loop is answered in milliseconds.
+using Insight = std::variant<Demand, Profile, Owners, Trace, Assembly, double>;
+
+}  // namespace hiplab::protocol

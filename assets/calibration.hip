@@ -1,0 +1,44 @@
+// Small kernels that each keep one part of a GPU busy, or waiting, for `hiplab calibrate`. TEST chooses one.
+// `a` holds n random floats below 1, so no test against 2 ever passes, but the compiler cannot know that.
+#include <hip/hip_runtime.h>
+
+#ifndef TEST
+#define TEST 0
+#define STEPS 1
+#endif
+
+__global__ void probe(const float* a, float* c, int n) {
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    const unsigned threads = gridDim.x * blockDim.x;
+    float sum = 0;
+#if TEST == 1  // Device memory: one copy of the buffer.
+    reinterpret_cast<float4*>(c)[i] = reinterpret_cast<const float4*>(a)[i];
+#elif TEST == 2  // The cache: every block reads other parts of a buffer that fits there. n is a power of two.
+    for (unsigned step = 0; step < STEPS; ++step) {
+        const float4 four = reinterpret_cast<const float4*>(a)[(i + step * 12544) & (n / 4 - 1)];
+        sum += four.x + four.y + four.z + four.w;
+    }
+#elif TEST == 3  // Passes through shared memory.
+    __shared__ float tile[288];
+    tile[threadIdx.x] = a[threadIdx.x];
+    tile[threadIdx.x + 32] = a[threadIdx.x];
+    __syncthreads();
+#pragma unroll 32
+    for (unsigned step = 0; step < STEPS; ++step) sum += ((volatile float*)tile)[threadIdx.x + step % 32];
+#elif TEST == 4  // Multiply-adds that each need the one before.
+    const float factor = a[threadIdx.x];
+#pragma unroll 128
+    for (unsigned step = 0; step < STEPS; ++step) sum = sum * factor + factor;
+    sum *= 1e-30f;
+#elif TEST == 5  // Loads that each need the one before. n is a power of two.
+    for (unsigned step = 0, at = i; step < STEPS; ++step) {
+        sum = a[at & (n - 1)];
+        at += threads + (sum > 2);
+    }
+#elif TEST == 6  // Atomics on one address.
+    if (threadIdx.x % 32 == 0) atomicAdd(c, a[threadIdx.x]);
+#elif TEST == 7  // Atomics on a sector each.
+    for (unsigned step = 0; step < STEPS; ++step) atomicAdd(&c[(i + step * threads) * 8 & (n - 1)], 1.0f);
+#endif
+    if (sum > 1e30f || (TEST == 5 && sum > 2)) c[threads] = sum;
+}

@@ -1,0 +1,105 @@
+// Holds `hiplab estimate` to the H100's measured times, and plots one against the other as SVG.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/stopwatch.hpp"
+#include "cli/outcome.hpp"
+#include "support/measurements.hpp"
+
+namespace hiplab::test {
+namespace {
+
+struct Point {
+    Row row;
+    double measured, estimated, seconds;
+
+    double factor() const { return std::max(measured / estimated, estimated / measured); }
+    std::string name() const {
+        return row.at("kernel") + " " + row.at("size") + " " + row.at("block") + " " + row.at("grid");
+    }
+};
+
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+void report(const std::string& set, std::vector<Point> points) {
+    std::erase_if(points, [&](const Point& point) { return point.row.at("set") != set; });
+    std::vector<double> errors, seconds;
+    int pairs = 0, backwards = 0;
+    for (const Point& point : points) {
+        errors.push_back(std::abs(point.estimated / point.measured - 1));
+        seconds.push_back(point.seconds);
+        if (point.factor() > 1.5)
+            fmt::print(stderr, "{}: {:.4g} ms, estimated {:.4g}\n", point.name(), point.measured,
+                       point.estimated);
+        for (const Point& slower : points) {
+            const bool same_problem = point.row.at("lesson") == slower.row.at("lesson") &&
+                                      point.row.at("size") == slower.row.at("size");
+            if (!same_problem || slower.measured < 1.5 * point.measured) continue;
+            ++pairs;
+            if (slower.estimated > point.estimated) continue;
+            ++backwards;
+            fmt::print(stderr, "ranked backwards: {} and {}\n", point.name(), slower.name());
+        }
+    }
+    fmt::print("| {} | {} | {:.1f}% | {:.2f}× | {} of {} | {:.2f} s; {:.2f} s |\n", set, points.size(),
+               100 * median(errors), std::ranges::max_element(points, {}, &Point::factor)->factor(), backwards,
+               pairs, median(seconds), std::ranges::max(seconds));
+}
+
+std::string plot(const std::vector<Point>& points) {
+    const auto across = [](double milliseconds) { return 70 + 80 * (std::log10(milliseconds) + 2.5); };
+    const auto down = [&](double milliseconds) { return 490 - across(milliseconds); };
+    std::string svg =
+        R"(<svg xmlns="http://www.w3.org/2000/svg" width="490" height="470" font-family="sans-serif" font-size="13"><rect width="490" height="470" fill="white"/>)"
+        "\n";
+    for (const double tick : {0.01, 0.1, 1.0, 10.0, 100.0}) {
+        svg += fmt::format(
+            R"(<path d="M{0:.0f} 20V420M70 {1:.0f}H470" stroke="#ddd"/><text x="{0:.0f}" y="437" text-anchor="middle">{2}</text><text x="64" y="{1:.0f}" dy="4" text-anchor="end">{2}</text>)"
+            "\n",
+            across(tick), down(tick), tick);
+    }
+    svg +=
+        R"svg(<path d="M70 420L470 20" stroke="#555"/><path d="M70 396L446 20M94 420L470 44" stroke="#999" stroke-dasharray="4"/>
+<text x="270" y="460" text-anchor="middle">Measured on an H100, ms</text><text transform="translate(18 220) rotate(-90)" text-anchor="middle">Estimated, ms</text>
+<text x="80" y="40" fill="#1468d4">Held out</text><text x="80" y="57" fill="#888">Used in the fit</text><text x="80" y="74" fill="#555">Dashed: off by 2×</text>
+)svg";
+    for (const Point& point : points) {
+        svg += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3" fill="{}" opacity=".7"/>)"
+                           "\n",
+                           across(point.measured), down(point.estimated),
+                           point.row.at("set") == "fit" ? "#aaa" : "#1468d4");
+    }
+    return svg + "</svg>\n";
+}
+
+void measure(const char* plot_file) {
+    std::vector<Point> points;
+    for (const Row& row : read_measurements("h100.tsv")) {
+        const Stopwatch stopwatch;
+        const Outcome outcome(run_hiplab(arguments_of("estimate", row)));
+        points.push_back(
+            {row, std::stod(row.at("ms")), outcome.json.at("estimate").at("kernel_ms"), stopwatch.seconds()});
+    }
+    fmt::print(
+        "| Set | Launches | Median error | Worst | Pairs ranked backwards | Time to answer: median; longest "
+        "|\n|---|---|---|---|---|---|\n");
+    for (const char* set : {"held-out", "fit"}) report(set, points);
+    if (plot_file != nullptr) write_file(plot_file, plot(points));
+}
+
+}  // namespace
+}  // namespace hiplab::test
+
+int main(int /*count*/, char** words) {
+    try {
+        hiplab::test::measure(words[1]);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return 1;
+    }
+}

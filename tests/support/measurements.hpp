@@ -1,0 +1,39 @@
+// The tables of H100 measurements in tests/bench/estimates.
+#pragma once
+
+#include <map>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "support/product.hpp"
+
+namespace hiplab::test {
+
+using Row = std::map<std::string, std::string>;
+
+inline std::filesystem::path measurements_folder() { return data_folder() / "test-estimates"; }
+
+inline std::vector<Row> read_measurements(const std::string& name) {
+    const std::string text = read_text_file(measurements_folder() / name);
+    const std::vector<std::string_view> lines = split(trim(text), '\n'), keys = split(lines.front(), '\t');
+    std::vector<Row> rows(lines.size() - 1);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const std::vector<std::string_view> cells = split(lines[i + 1], '\t');
+        for (std::size_t column = 0; column < keys.size(); ++column)
+            rows[i][std::string(keys[column])] = cells.at(column);
+    }
+    return rows;
+}
+
+// The row's launch as arguments to `command`.
+inline Words arguments_of(const std::string& command, Row row) {
+    Words words{command, row["lesson"], "--json", "--size", row["size"], "--block", row["block"]};
+    const bool is_variant = row["kernel"].starts_with("variant:");
+    words.insert(words.end(), {is_variant ? "--variant" : "--kernel",
+                               is_variant ? row["kernel"].substr(8)
+                                          : (measurements_folder() / "kernels" / row["kernel"]).string()});
+    if (!row["grid"].empty() && row["grid"] != "auto") words.insert(words.end(), {"--grid", row["grid"]});
+    return words;
+}
+
+}  // namespace hiplab::test
