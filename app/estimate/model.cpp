@@ -17,21 +17,21 @@ using protocol::sector_bytes;
 // The model's own constants, fitted on the launches in tests/bench/estimates that are marked "fit".
 
 // Limits overlap, but not perfectly: the time is this norm of the terms, a little more than the largest.
-constexpr double overlap = 4.5;
+constexpr double overlap = 7;
 // The chip takes up to this many cache latencies to fill at the start and to empty at the end.
-constexpr double ramp_latencies = 17;
-// A wavefront that runs alone spends this many multiply-add latencies on a typical instruction, and on a
-// barrier.
-constexpr double instruction_latencies = 1.7, barrier_latencies = 70;
+constexpr double ramp_latencies = 18;
+// A wavefront that runs alone spends this many multiply-add latencies on a typical instruction, on each line or
+// pass of an access, and on a barrier.
+constexpr double instruction_latencies = 0.35, access_latencies = 2.6, barrier_latencies = 5;
 // A load of what the block has loaded already takes this share of the cache's latency.
-constexpr double near_latency_share = 0.1;
+constexpr double near_latency_share = 0.04;
 // A block keeps its place for this many cache latencies besides its own work, to be set up and to finish its
 // stores.
-constexpr double block_overhead_latencies = 1.1;
+constexpr double block_overhead_latencies = 2.5;
 // The engine's guess at a kernel's instructions runs a little high.
-constexpr double instruction_cost = 0.83;
-// A stored sector costs the cache this many loaded ones.
-constexpr double store_cost = 2.6;
+constexpr double instruction_cost = 0.82;
+// A stored sector costs the cache this many loaded ones, and its compute unit this many passes.
+constexpr double store_cost = 2, store_passes = 1.65;
 // A lone sector costs device memory this many in a row.
 constexpr double lone_sector_cost = 3;
 
@@ -67,7 +67,9 @@ double find_memory_bytes(const Gpu& gpu, const Demand& demand, protocol::Dim3 gr
 
 // How long one block takes if it has a compute unit to itself, in nanoseconds.
 double block_latency(const Gpu& gpu, const Counts& block, double wavefronts, double wait_ns) {
-    const double instructions = block.instructions * instruction_latencies + block.barriers * barrier_latencies;
+    const double instructions = block.instructions * instruction_latencies +
+                                (block.cache_lines + block.shared_passes) * access_latencies +
+                                block.barriers * barrier_latencies;
     return block_overhead_latencies * gpu.cache_latency_ns +
            (block.memory_waits * wait_ns + instructions * gpu.instruction_latency_ns) / wavefronts;
 }
@@ -151,7 +153,8 @@ Estimate estimate_kernel(const Gpu& gpu, const Demand& demand, protocol::Dim3 gr
     add(Limit::BlockStarts, blocks * gpu.block_start_ns);
     // Global requests and shared memory go through one port of each compute unit.
     add(counts.shared_passes > counts.cache_lines ? Limit::SharedMemory : Limit::Requests,
-        (counts.cache_lines + counts.shared_passes) * unevenness / gpu.passes_per_ns);
+        (counts.cache_lines + counts.store_sectors * store_passes + counts.shared_passes) * unevenness /
+            gpu.passes_per_ns);
     add(Limit::Cache, (fetched + counts.store_sectors * store_cost) * sector_bytes / gpu.cache_gb_per_s);
     add(Limit::DeviceMemory, find_memory_ns(gpu, demand, estimate.memory_bytes));
     add(Limit::Instructions, counts.instructions * instruction_cost * unevenness / gpu.instructions_per_ns);

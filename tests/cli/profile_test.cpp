@@ -73,7 +73,7 @@ TEST(Counts, LanesMeetAgainAfterLoopsOfUnequalLengths) {
 TEST(Counts, LeaveOutPrivateAndConstantDataAndBuiltInsBranches) {
     const Json counters =
         count("const float own[3] = {1, 2, 3}; c[i] = own[i % 3] + table[min(i, 1)] + abs(5 - i);", {},
-              "__constant__ float table[2];");
+              "__constant__ float table[2];\n");
     EXPECT_EQ(counters["global_load_sectors"], 0);
     EXPECT_EQ(counters["divergent_branches"], 0);
 }

@@ -146,7 +146,8 @@ void weigh(BasicBlock& block, const LoopInfo& loops, Site& site) {
     site.memory_waits = count_waits(block, is_unrolled);
     for (const Instruction& instruction : block) {
         double weight = weigh_instruction(instruction);
-        if (instruction.getType()->isDoubleTy()) weight *= 2;
+        // Doubles run at half the rate, and have no hardware to start a division or a root with.
+        if (instruction.getType()->isDoubleTy()) weight *= weight > 8 ? 8 : 2;
         if (is_unrolled && is_upkeep(&instruction, *loop)) weight /= unrolling;
         const double flops = flops_of(instruction);
         const bool is_integer =
@@ -163,6 +164,10 @@ void weigh(BasicBlock& block, const LoopInfo& loops, Site& site) {
         counts.flops += flops;
         counts.integer_operations += is_integer ? 1 : 0;
         counts.barriers += is_barrier ? 1 : 0;
+        // A shuffle goes through the same port as shared memory.
+        counts.shared_passes +=
+            callee_of(instruction) == wait_marker && kind_of(cast<CallInst>(instruction)) == Wait::Shuffle ? 1
+                                                                                                           : 0;
     }
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <deque>
 #include <map>
-#include <set>
+
 #include <utility>
 
 #include "cpu/counting/tally.hpp"
@@ -81,11 +81,13 @@ private:
 
     void touch_atomically(const Request& request, const std::vector<std::uint64_t>& sectors) {
         constexpr std::size_t max_spots = 1 << 16;
-        std::set<std::uint64_t> addresses;
-        for_each_lane(request.lanes, [&](std::uint32_t lane) { addresses.insert(request.offset(lane)); });
+        std::map<std::uint64_t, double> addresses;
+        double turns = 0;
+        for_each_lane(request.lanes,
+                      [&](std::uint32_t lane) { turns = std::max(turns, ++addresses[request.offset(lane)]); });
         // The words of a sector are updated together. Integers take half as long as floats, and a GPU's
         // compiler combines a whole wavefront's updates of one integer.
-        double turns = std::popcount(request.lanes) / static_cast<double>(addresses.size());
+
         if (request.site->kind == Site::Kind::Atomic) turns = addresses.size() == 1 ? 0.5 : turns / 2;
         for (const std::uint64_t sector : sectors) {
             if (atomic_spots_.size() == max_spots) return;

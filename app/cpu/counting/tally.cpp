@@ -39,7 +39,8 @@ void Tally::add_to(protocol::Profile& profile, double times) const {
         add(site.line, total.counts);
         add(0, {.memory_waits = site.memory_waits * total.runs});
         for (const auto& [line, once] : site.work) {
-            add(line, {.instructions = once.instructions * total.runs,
+            add(line, {.shared_passes = once.shared_passes * total.runs,
+                       .instructions = once.instructions * total.runs,
                        .active_lanes = once.instructions * total.lanes,
                        .flops = once.flops * total.lanes,
                        .integer_operations = once.integer_operations * total.lanes,
