@@ -9,11 +9,10 @@ namespace {
 
 std::string explain_requests(const Gpu& gpu, const protocol::Counts& counts, protocol::Dim3 block) {
     const double lines = counts.cache_lines / std::max(1.0, counts.global_requests());
-    if (lines > 1.5) {
-        return fmt::format(
-            "A wavefront's threads read places far apart, so each of its requests is split into {} separate "
-            "fetches.",
-            format_figure(lines));
+    if (lines > 1.4) {
+        return fmt::format("A wavefront's threads {}, so each of its memory requests is split into {} trips.",
+                           lines > 4 ? "touch places far apart" : "do not all touch neighbouring places",
+                           format_figure(lines));
     }
     if (static_cast<double>(block.volume()) < gpu.wavefront) {
         return fmt::format(
@@ -57,6 +56,10 @@ std::string explain(const Gpu& gpu, const protocol::Demand& demand, protocol::Di
     for (const protocol::Traffic& traffic : demand.traffic) size += traffic.bytes;
     switch (estimate.limit) {
         case Limit::BlockStarts:
+            if (block.volume() >= 128)
+                return fmt::format(
+                    "Each thread has so little to do that starting the {} takes longer than running them.",
+                    blocks);
             return fmt::format(
                 "Starting {} of only {} takes longer than running them; fewer, larger blocks would be faster.",
                 blocks, format_count(block.volume(), "thread"));

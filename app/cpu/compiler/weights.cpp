@@ -164,9 +164,9 @@ void weigh(BasicBlock& block, const LoopInfo& loops, Site& site) {
         counts.flops += flops;
         counts.integer_operations += is_integer ? 1 : 0;
         counts.barriers += is_barrier ? 1 : 0;
-        // A shuffle goes through the same port as shared memory.
+        // A shuffle goes through the same port as shared memory, at about half the cost.
         counts.shared_passes +=
-            callee_of(instruction) == wait_marker && kind_of(cast<CallInst>(instruction)) == Wait::Shuffle ? 1
+            callee_of(instruction) == wait_marker && kind_of(cast<CallInst>(instruction)) == Wait::Shuffle ? 0.5
                                                                                                            : 0;
     }
 }

@@ -39,7 +39,8 @@ void draw_timings(const Screen& screen) {
     bars[2].is_subject = true;
     if (result.awaits_verdict) bars[4].figure = "running…";
     const lab::Device& device = result.request.device;
-    std::string note = "Measured " + device.where() + ". " + (result.fits_in_cache() ? lab::cache_caveat : "");
+    std::string note =
+        "Measured " + device.where() + (result.fits_in_cache() ? ". The data fits in its cache." : ".");
     if (!device.is_gpu() && timings.kernel) {
         // The engine's own times would mislead, so the chart has the GPU's.
         const estimate::Estimate estimate = result.estimate.value_or(estimate::Estimate{});
