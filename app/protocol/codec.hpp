@@ -63,7 +63,7 @@ public:
     template <class T>
         requires std::is_arithmetic_v<T>
     void get(T& value) {
-        std::memcpy(&value, take(sizeof value).data(), sizeof value);
+        take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     }
     void get(bool& value) { value = next<std::uint8_t>() != 0; }
     template <class T>

@@ -125,7 +125,7 @@ std::string_view included_name(std::string_view& line) {
     }
     const std::size_t end = rest.find_first_of("\">", 1);
     if (end == std::string_view::npos) return {};
-    line = {line.data(), rest.data() + end + 1};
+    line = {line.begin(), rest.begin() + end + 1};
     return rest.substr(1, end - 1);
 }
 
