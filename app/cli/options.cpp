@@ -50,6 +50,9 @@ void add_run(CLI::App& app, Options& options) {
 void add_common(CLI::App& app, Options& options) {
     app.add_flag_callback("--json", [&options] { options.json = true; }, "Print one JSON document");
     add_text(app, "--device", options.device, "ID", "cpu, hip:0, cuda:0... (default: the best found)");
+    add_text(app, "--remote", options.remote, "[USER@]HOST", "Use the devices of another machine, through ssh");
+    add_text(app, "--via", options.via, "'PREFIX'",
+             "Start the runner behind a command, such as 'srun --gpus=1'");
     add_text(app, "--gpu", options.gpu, "ID|FILE",
              "The GPU to estimate for: h100 (default), mi300x, mi250x, rx7900xtx");
     add_text(app, "--wavefront", options.wavefront, "32|64",

@@ -35,6 +35,7 @@ struct Options {
     Command command = Command::Window;
     bool json = false;
     Typed device, wavefront, gpu;
+    Typed remote, via, idle;
 
     Typed lesson, variant, kernel, size, block, grid, image, timeout;
     std::vector<std::string> knobs;

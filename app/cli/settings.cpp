@@ -70,6 +70,14 @@ std::shared_ptr<const estimate::Gpu> read_gpu(const Options& options) {
     return gpu;
 }
 
+lab::Route read_route(const Options& options) {
+    lab::Route route;
+    with_flag("--remote", options.remote,
+              [&](const std::string& text) { route.remote = lab::parse_host(text); });
+    with_flag("--via", options.via, [&](const std::string& text) { route.via = lab::parse_prefix(text); });
+    return route;
+}
+
 lab::Request make_request(const Options& options, std::shared_ptr<const course::Lesson> chosen) {
     lab::Request request = lab::default_request(std::move(chosen));
     const course::Lesson& lesson = *request.lesson;

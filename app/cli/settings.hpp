@@ -4,6 +4,7 @@
 #include "base/errors.hpp"
 #include "cli/options.hpp"
 #include "lab/request.hpp"
+#include "lab/route.hpp"
 #include "lab/survey.hpp"
 
 namespace hiplab::cli {
@@ -27,6 +28,8 @@ std::optional<double> read_timeout(const Options& options);
 std::uint32_t read_wavefront(const Options& options);
 std::optional<std::uint32_t> read_shuffle(const Options& options);
 std::shared_ptr<const estimate::Gpu> read_gpu(const Options& options);
+// Of --remote and --via.
+lab::Route read_route(const Options& options);
 
 // The request has no device yet.
 lab::Request make_request(const Options& options, std::shared_ptr<const course::Lesson> lesson);

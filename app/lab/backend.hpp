@@ -3,6 +3,7 @@
 
 #include <array>
 #include <filesystem>
+#include <memory>
 #include <string>
 
 #include "protocol/messages.hpp"
@@ -19,10 +20,13 @@ std::string name_of(Backend backend);
 std::string title_of(Backend backend);
 std::filesystem::path runner_path(Backend backend);
 
+class Site;
+
 struct Device {
     Backend backend = Backend::Cpu;
     std::uint32_t ordinal = 0;
     protocol::DeviceInfo info;
+    std::shared_ptr<Site> site = {};  // Null on this machine.
 
     bool is_gpu() const { return backend != Backend::Cpu; }
     std::string id() const;    // "cpu", "hip:0"

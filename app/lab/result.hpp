@@ -24,6 +24,7 @@ struct Result {
     std::optional<Trouble> trouble;
     std::vector<protocol::Finding> findings;
     protocol::Timings timings;
+    double waited_seconds = 0;  // For a connection, an allocation or a turn on the device.
     std::optional<protocol::Verdict> verdict;
     bool awaits_verdict = false;  // The same ticket will be reported once more.
     std::string printed;

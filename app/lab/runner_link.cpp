@@ -20,15 +20,21 @@ constexpr const char* no_answer = "the runner does not answer";
 
 }  // namespace
 
-RunnerLink::RunnerLink(const std::vector<std::string>& command) : process_(command, Process::Group::Own) {
-    process_.input.make_non_blocking();
-    process_.errors.make_non_blocking();
+RunnerLink::RunnerLink(const std::vector<std::string>& command) { start(command); }
+
+void RunnerLink::start(const std::vector<std::string>& command) {
+    Process& process = process_.emplace(command, Process::Group::Own);
+    input_ = std::move(process.input);
+    output_ = std::move(process.output);
+    error_stream_ = std::move(process.errors);
+    input_.make_non_blocking();
+    error_stream_.make_non_blocking();
 }
 
 void RunnerLink::send(const protocol::Request& request) { protocol::send(*this, request); }
 
 std::optional<protocol::Reply> RunnerLink::receive(double seconds) {
-    if (!wait_for(process_.output, POLLIN, seconds)) return std::nullopt;
+    if (!wait_for(output_, POLLIN, seconds)) return std::nullopt;
     if (!greeted_) {
         protocol::await_greeting(*this);
         greeted_ = true;
@@ -49,16 +55,16 @@ std::string RunnerLink::Death::describe() const {
 
 RunnerLink::Death RunnerLink::inquest() {
     // A process that has begun to end keeps its own status, and any compiler that it left behind goes too.
-    process_.kill();
-    const Ending ending = process_.wait();
+    process_->kill();
+    const Ending ending = process_->wait();
     keep_errors();
     return {ending, std::string(trim(errors_))};
 }
 
 void RunnerLink::read(void* data, std::size_t size) {
     for (std::size_t done = 0; done < size;) {
-        if (!wait_for(process_.output, POLLIN, stall_seconds)) throw MachineError(no_answer);
-        const std::size_t count = process_.output.read_some(static_cast<char*>(data) + done, size - done);
+        if (!wait_for(output_, POLLIN, stall_seconds)) throw MachineError(no_answer);
+        const std::size_t count = output_.read_some(static_cast<char*>(data) + done, size - done);
         if (count == 0) throw protocol::StreamEnded();
         done += count;
     }
@@ -66,8 +72,8 @@ void RunnerLink::read(void* data, std::size_t size) {
 
 void RunnerLink::write(const void* data, std::size_t size) {
     for (std::size_t done = 0; done < size;) {
-        if (!wait_for(process_.input, POLLOUT, stall_seconds)) throw MachineError(no_answer);
-        const ssize_t count = ::write(process_.input.get(), static_cast<const char*>(data) + done, size - done);
+        if (!wait_for(input_, POLLOUT, stall_seconds)) throw MachineError(no_answer);
+        const ssize_t count = ::write(input_.get(), static_cast<const char*>(data) + done, size - done);
         if (count < 0 && errno != EAGAIN && errno != EINTR) throw protocol::StreamEnded();
         if (count > 0) done += static_cast<std::size_t>(count);
     }
@@ -77,11 +83,11 @@ void RunnerLink::write(const void* data, std::size_t size) {
 bool RunnerLink::wait_for(const Descriptor& stream, short event, double seconds) {
     const Stopwatch waited;
     do {
-        std::array<pollfd, 2> streams{{{stream.get(), event, 0}, {process_.errors.get(), POLLIN, 0}}};
+        std::array<pollfd, 2> streams{{{stream.get(), event, 0}, {error_stream_.get(), POLLIN, 0}}};
         poll(streams.data(), streams.size(),
              static_cast<int>(std::ceil(std::max(0.0, seconds - waited.seconds()) * 1000)));
         if (streams[1].revents != 0) keep_errors();
-        if ((streams[1].revents & POLLHUP) != 0) process_.errors.close();
+        if ((streams[1].revents & POLLHUP) != 0) error_stream_.close();
         if (streams[0].revents != 0) return true;
     } while (waited.seconds() < seconds);
     return false;
@@ -89,7 +95,7 @@ bool RunnerLink::wait_for(const Descriptor& stream, short event, double seconds)
 
 void RunnerLink::keep_errors() {
     std::array<char, 4096> chunk;
-    while (const std::size_t count = process_.errors.read_some(chunk.data(), chunk.size())) {
+    while (const std::size_t count = error_stream_.read_some(chunk.data(), chunk.size())) {
         errors_.append(chunk.data(), count);
         if (errors_.size() > kept_error_bytes) errors_.erase(0, errors_.size() - kept_error_bytes);
     }

@@ -4,15 +4,31 @@
 #include <optional>
 
 #include "base/process.hpp"
+#include "lab/backend.hpp"
 #include "protocol/channel.hpp"
 
 namespace hiplab::lab {
 
-// Destroying it kills the runner. Sending and receiving throw protocol::StreamEnded if the runner is gone.
+class RemoteRunner;
+
+// A site cannot be reached, or the link to it has dropped.
+struct LinkError : MachineError {
+    using MachineError::MachineError;
+};
+
+// Destroying it kills the runner. Sending and receiving throw protocol::StreamEnded if the runner is gone, and
+// LinkError if the way to it is.
 class RunnerLink : protocol::Stream {
 public:
     // Does not wait for the runner, so that several can start side by side.
     explicit RunnerLink(const std::vector<std::string>& command);
+    // On this machine if the site is null.
+    RunnerLink(Backend backend, const std::shared_ptr<Site>& site);
+
+    // What holds up the start of a runner elsewhere, if anything does.
+    std::optional<protocol::Phase> delay() const;
+    // For this long nothing has come from its site, so what the runner has done meanwhile is not known.
+    double silent_seconds() const;
 
     void send(const protocol::Request& request);
     // Gives nothing if no message begins within the time. The first is Hello.
@@ -38,10 +54,15 @@ private:
     void read(void* data, std::size_t size) override;
     void write(const void* data, std::size_t size) override;
     bool wait_for(const Descriptor& stream, short event, double seconds);
+    void start(const std::vector<std::string>& command);
     void keep_errors();
+    [[noreturn]] void throw_ended() const;
     [[noreturn]] static void refuse(const std::optional<protocol::Reply>& reply);
 
-    Process process_;
+    // One or the other, with its streams.
+    std::optional<Process> process_;
+    std::shared_ptr<RemoteRunner> remote_;
+    Descriptor input_, output_, error_stream_;
     bool greeted_ = false;
     std::string errors_;
 };

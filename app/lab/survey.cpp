@@ -78,8 +78,8 @@ Device Survey::choose(std::string_view id) const {
         fmt::format("there is no device{}{} here.{} Run `hiplab doctor`.", id.empty() ? "" : " ", id, reasons));
 }
 
-Survey survey_devices(const std::vector<Backend>& backends) {
-    Survey survey;
+Survey survey_devices(const std::vector<Backend>& backends, const std::shared_ptr<Site>& site) {
+    Survey survey{.site = site};
     for (const Backend backend : backends) survey.reports.push_back({backend});
     for (BackendReport& report : survey.reports) attempt(report, [&] { start(report); });
     for (BackendReport& report : survey.reports) attempt(report, [&] { ask(report, survey.devices); });

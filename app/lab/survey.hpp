@@ -19,6 +19,9 @@ struct BackendReport {
 struct Survey {
     std::vector<Device> devices;  // The best first.
     std::vector<BackendReport> reports;
+    std::shared_ptr<Site> site = {};  // Null for this machine.
+    // Told by a BlockingSession while a launch waits for its turn on one of these devices.
+    std::function<void(const protocol::Progress&)> on_wait = {};
 
     // The best device if `id` is empty. Throws MachineError if there is no such device here.
     Device choose(std::string_view id) const;
@@ -27,7 +30,9 @@ struct Survey {
 // The backend of a device id. Throws InputError if no machine could have such a device.
 Backend backend_of(std::string_view id);
 
-Survey survey_devices(const std::vector<Backend>& backends = {all_backends.begin(), all_backends.end()});
+// With a site, it waits as long as logging in and any queue take, and throws MachineError if that fails.
+Survey survey_devices(const std::vector<Backend>& backends = {all_backends.begin(), all_backends.end()},
+                      const std::shared_ptr<Site>& site = {});
 
 // A card of its own before one inside the processor, which ROCm often lists first; then by backend and size.
 bool is_better(const Device& a, const Device& b);

@@ -42,7 +42,15 @@ Message receive_frame(Stream& stream) {
     return message;
 }
 
+std::string describe_difference(const std::string& theirs) {
+    return "speaks protocol " + theirs + " and this hiplab speaks " + std::to_string(version);
+}
+
 }  // namespace
+
+OtherVersion::OtherVersion(const std::string& theirs)
+    : ProtocolError("the runner " + describe_difference(theirs) + ". Run ./start to rebuild both."),
+      difference(describe_difference(theirs)) {}
 
 void send_greeting(Stream& stream) {
     const std::string line = std::string(greeting) + std::to_string(version) + "\n";
@@ -61,8 +69,7 @@ void await_greeting(Stream& stream) {
         } else {
             const std::string theirs(trim(std::string_view(line).substr(start + greeting.size())));
             if (theirs == std::to_string(version)) return;
-            throw ProtocolError("the runner speaks protocol " + theirs + " and this hiplab speaks " +
-                                std::to_string(version) + ". Run ./start to rebuild both.");
+            throw OtherVersion(theirs);
         }
     }
     throw ProtocolError("the program that was started as a runner is not one");

@@ -20,6 +20,11 @@ struct ProtocolError : MachineError {
     using MachineError::MachineError;
 };
 
+struct OtherVersion : ProtocolError {
+    explicit OtherVersion(const std::string& theirs);
+    std::string difference;  // The message without its advice, which is for a runner on this machine.
+};
+
 struct StreamEnded : MachineError {
     StreamEnded() : MachineError("the connection ended") {}
 };
@@ -33,7 +38,7 @@ public:
 };
 
 void send_greeting(Stream& stream);
-// Skips whatever a login shell printed first. Throws ProtocolError if the versions differ.
+// Skips whatever a login shell printed first. Throws OtherVersion if the versions differ.
 void await_greeting(Stream& stream);
 
 void send(Stream& stream, const Request& request);

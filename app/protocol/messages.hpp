@@ -12,7 +12,7 @@
 namespace hiplab::protocol {
 
 // Raise this with any change to a message.
-constexpr int version = 4;
+constexpr int version = 5;
 
 struct DeviceInfo {
     std::string name;
@@ -80,10 +80,11 @@ struct Launch {
     std::optional<Problem> problem;  // Left out if it is the last launch's.
     Call call;
     LaunchOptions options;
+    double timeout_seconds = 10;  // A kernel keeps others from a shared device no longer than this.
 
     bool operator==(const Launch&) const = default;
     static auto fields(auto& self) {
-        return std::tie(self.id, self.device, self.problem, self.call, self.options);
+        return std::tie(self.id, self.device, self.problem, self.call, self.options, self.timeout_seconds);
     }
 };
 
@@ -104,15 +105,27 @@ struct Examine {
 
 using Request = std::variant<Launch, Compile, Examine>;
 
-enum class Phase : std::uint8_t { Preparing, Compiling, Copying, Running, Last = Running };
+enum class Phase : std::uint8_t {
+    Preparing,
+    Compiling,
+    Copying,
+    Running,
+    Waiting,  // For its turn on a device that others use too.
+    // These two come from hiplab itself, on the way to a runner elsewhere.
+    Connecting,
+    Queued,
+    Last = Queued,
+};
+constexpr bool is_wait(Phase phase) { return phase >= Phase::Waiting; }
 
 struct Progress {
     Phase phase = Phase::Preparing;
     // The CPU engine reports these while a kernel runs. Running with no blocks means that a launch begins.
     std::uint64_t blocks_done = 0, blocks = 0;
+    std::uint32_t ahead = 0;  // While it is Waiting: how many launches come first.
 
     bool operator==(const Progress&) const = default;
-    static auto fields(auto& self) { return std::tie(self.phase, self.blocks_done, self.blocks); }
+    static auto fields(auto& self) { return std::tie(self.phase, self.blocks_done, self.blocks, self.ahead); }
 };
 
 // The learner's code has had its turn: it ran to its end unless there are findings.

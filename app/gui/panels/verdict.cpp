@@ -72,6 +72,12 @@ std::string describe_progress(const protocol::Progress& progress) {
         case protocol::Phase::Preparing: return "Preparing the device and the inputs.";
         case protocol::Phase::Compiling: return "Compiling the kernel.";
         case protocol::Phase::Copying: return "Copying between the host and the device.";
+        case protocol::Phase::Waiting:
+            return fmt::format(
+                "Others are using this device. {} ahead of yours.",
+                progress.ahead == 1 ? "1 launch is" : format_count(progress.ahead) + " launches are");
+        case protocol::Phase::Connecting: return "Connecting to the other machine.";
+        case protocol::Phase::Queued: return "Waiting in the queue for Slurm to give you a GPU.";
         case protocol::Phase::Running: break;
     }
     if (progress.blocks == 0) return "The kernel is running.";

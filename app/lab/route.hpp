@@ -1,0 +1,34 @@
+// The way to another machine: through ssh, behind a command such as srun, or both.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hiplab::lab {
+
+struct Route {
+    std::string remote;            // [USER@]HOST, or empty.
+    std::vector<std::string> via;  // The words of a prefix, or none.
+
+    bool is_here() const { return remote.empty() && via.empty(); }
+    // To follow "on": the host, or else the prefix's program.
+    std::string name() const;
+    // "--remote HOST --via 'PREFIX'", for a user to paste.
+    std::string flags() const;
+
+    bool operator==(const Route&) const = default;
+};
+
+// Both throw InputError.
+std::string parse_host(std::string_view text);
+// Splits at spaces, heeding quotes and backslashes as a shell does. Nothing is expanded.
+std::vector<std::string> parse_prefix(std::string_view text);
+
+// The words as a line that a shell splits into just these words.
+std::string to_shell_line(const std::vector<std::string>& words);
+
+// What to start so that `command` runs at the end of the route, word for word, on the same standard streams.
+std::vector<std::string> command_through(const Route& route, const std::vector<std::string>& command);
+
+}  // namespace hiplab::lab
