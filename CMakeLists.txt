@@ -46,7 +46,7 @@ foreach(folder lessons kernels assets)
   hiplab_share(${folder} ${PROJECT_SOURCE_DIR}/${folder})
 endforeach()
 
-foreach(part base protocol names cpu runner program course estimate media lab gui cli)
+foreach(part base protocol names cpu runner relay program course estimate media lab gui cli)
   add_subdirectory(app/${part})
 endforeach()
 

@@ -1,4 +1,4 @@
-add_executable(hiplab bench.cpp calibrate.cpp devices.cpp doctor.cpp estimate.cpp inspecting.cpp sweep.cpp json.cpp launch.cpp lessons.cpp main.cpp options.cpp run.cpp settings.cpp window.cpp
+add_executable(hiplab bench.cpp calibrate.cpp devices.cpp doctor.cpp estimate.cpp inspecting.cpp sweep.cpp json.cpp launch.cpp lessons.cpp main.cpp options.cpp run.cpp settings.cpp setup.cpp window.cpp
   exercise.cpp export.cpp glossary.cpp hand_in.cpp new_lesson.cpp validate.cpp)
 target_link_libraries(hiplab PRIVATE gui lab CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(options.cpp PROPERTIES COMPILE_DEFINITIONS HIPLAB_VERSION="${PROJECT_VERSION}")

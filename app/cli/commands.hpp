@@ -9,6 +9,7 @@ ExitStatus open_window(const Options& options);
 ExitStatus list_lessons(const Options& options);
 ExitStatus list_devices(const Options& options);
 ExitStatus doctor(const Options& options);
+ExitStatus set_up(const Options& options);
 ExitStatus launch(const Options& options);
 ExitStatus estimate_launch(const Options& options);
 ExitStatus sweep(const Options& options);

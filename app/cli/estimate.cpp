@@ -7,6 +7,9 @@
 namespace hiplab::cli {
 
 ExitStatus estimate_launch(const Options& options) {
+    refuse_route(
+        options,
+        "an estimate is worked out on this machine, and needs no GPU. To measure, use `hiplab launch`.");
     const lab::Request request = make_request(options, read_lesson(options));
     const lab::Result result =
         lab::BlockingSession({}).run(lab::inspection_of(request, {protocol::Inspection::Kind::Demand}));

@@ -24,6 +24,7 @@ void list_exercises(const course::Lesson& lesson, const Options& options) {
 }  // namespace
 
 ExitStatus test_exercise(const Options& options) {
+    refuse_route(options, "an exercise is tested on this machine's CPU engine, and needs no GPU.");
     lab::Request base{.lesson = read_lesson(options), .gpu = read_gpu(options)};
     base.timeout_seconds = read_timeout(options).value_or(base.timeout_seconds);
     if (!options.exercise) {

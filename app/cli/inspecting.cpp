@@ -31,7 +31,8 @@ void throw_trouble(const lab::Trouble& trouble, const Options& options, const la
     std::vector<std::string> typed;
     if (options.size) typed.push_back("--size " + *options.size);
     if (options.image && !options.size) typed.push_back("--image " + *options.image);
-    const std::string where = request.device.is_gpu() ? request.device.name() : "this machine";
+    const std::string where =
+        request.device.is_gpu() || request.device.site ? request.device.name() : "this machine";
     if (trouble.cause == lab::Trouble::Cause::TooLarge) {
         throw InputError(fmt::format("{} is too large for {}: {}. Choose a smaller --size.",
                                      typed.empty() ? "the default size" : typed[0], where, trouble.reason));

@@ -55,6 +55,7 @@ void add_timings(const lab::Result& result, Json& document) {
     document["timings_ms"]["cpu_loop"] =
         or_null(result.verdict, [](const protocol::Verdict& verdict) { return verdict.loop_milliseconds; });
     document["timings_are"] = "measured " + result.request.device.where();
+    document["waited_ms"] = result.waited_seconds * 1e3;
     document["gb_per_s"] = or_null(result.gigabytes_per_second());
     document["gflop_per_s"] = or_null(result.gigaflops());
     document["fits_in_cache"] = result.request.device.is_gpu() ? Json(result.fits_in_cache()) : Json();
@@ -373,6 +374,8 @@ void print_json(const std::vector<course::Entry>& entries) {
 void print_created_json(const std::vector<std::filesystem::path>& files) {
     print({{"files", std::vector<std::string>(files.begin(), files.end())}});
 }
+
+void print_setup_json(const std::string& folder) { print({{"folder", folder}}); }
 
 void print_json(const estimate::Gpu& gpu, const std::string& file) {
     print({{"name", gpu.name}, {"file", file}});

@@ -20,6 +20,7 @@ void print_json(const course::Exercise& exercise, const std::vector<lab::Trial>&
 void print_json(const std::vector<Validated>& lessons);
 void print_json(const std::vector<course::Entry>& entries);
 void print_created_json(const std::vector<std::filesystem::path>& files);
+void print_setup_json(const std::string& folder);
 void print_json(const course::Course& course);
 void print_json(const std::vector<lab::Device>& devices);
 void print_json(const std::vector<lab::Check>& checks, bool usable);

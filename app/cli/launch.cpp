@@ -30,6 +30,9 @@ void print_timings(const lab::Result& result) {
     if (result.verdict)
         print_row("CPU loop", protocol::Timing{.median = result.verdict->loop_milliseconds, .samples = 1},
                   "one core");
+    if (result.waited_seconds > 0)
+        fmt::print("Before that, it waited {} for the device.\n",
+                   format_milliseconds(result.waited_seconds * 1e3));
     if (!device.is_gpu() || result.fits_in_cache())
         fmt::print("{}\n", device.is_gpu() ? lab::cache_caveat : lab::cpu_time_caveat);
 }
@@ -97,6 +100,10 @@ ExitStatus launch(const Options& options) {
         if (options.image && std::filesystem::equivalent(file, *options.image, ignored))
             throw InputError("that is the input picture, which would be lost.");
     });
+    if (request.variant->is_program)
+        refuse_route(options,
+                     "this variant is a whole program, which runs on the machine that hiplab is on. `hiplab "
+                     "export` writes it out, to build elsewhere.");
     request.options.previews = options.output.has_value();
     lab::Survey survey = survey_for(options);
     request.device = survey.choose(options.device.value_or(options.shuffle ? "cpu" : ""));

@@ -5,6 +5,7 @@
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
+#include "lab/questions.hpp"
 
 namespace hiplab::cli {
 namespace {
@@ -15,6 +16,7 @@ int dispatch(const Options& options) {
         case Command::Lessons: return list_lessons(options);
         case Command::Devices: return list_devices(options);
         case Command::Doctor: return doctor(options);
+        case Command::Setup: return set_up(options);
         case Command::Launch: return launch(options);
         case Command::Estimate: return estimate_launch(options);
         case Command::Sweep: return sweep(options);
@@ -55,4 +57,7 @@ int run(int count, const char* const* words) {
 }  // namespace
 }  // namespace hiplab::cli
 
-int main(int count, char** words) { return hiplab::cli::run(count, words); }
+int main(int count, char** words) {
+    if (const std::optional<int> status = hiplab::lab::ask_for_ssh(count, words)) return *status;
+    return hiplab::cli::run(count, words);
+}

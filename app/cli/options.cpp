@@ -53,6 +53,8 @@ void add_common(CLI::App& app, Options& options) {
     add_text(app, "--remote", options.remote, "[USER@]HOST", "Use the devices of another machine, through ssh");
     add_text(app, "--via", options.via, "'PREFIX'",
              "Start the runner behind a command, such as 'srun --gpus=1'");
+    add_text(app, "--idle", options.idle, "SECONDS",
+             "Give an idle allocation back after this long (default: 300)");
     add_text(app, "--gpu", options.gpu, "ID|FILE",
              "The GPU to estimate for: h100 (default), mi300x, mi250x, rx7900xtx");
     add_text(app, "--wavefront", options.wavefront, "32|64",
@@ -175,6 +177,7 @@ Options parse_options(int count, const char* const* words) {
     add_command("lessons", Command::Lessons, "List the lessons and their variants");
     add_command("devices", Command::Devices, "List the devices, the best first");
     add_command("doctor", Command::Doctor, "Say what this machine has, and how to get what it lacks");
+    add_command("setup", Command::Setup, "Build the runner in your home folder on the --remote machine");
     const auto add_lesson_command = [&](const char* name, Command command, const char* about) -> CLI::App& {
         CLI::App& added = add_command(name, command, about);
         add_text(added, "lesson", options.lesson, "ID", "One that `hiplab lessons` lists")->required();

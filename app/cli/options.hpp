@@ -15,6 +15,7 @@ enum class Command : std::uint8_t {
     Lessons,
     Devices,
     Doctor,
+    Setup,
     Launch,
     Estimate,
     Sweep,

@@ -18,6 +18,9 @@ namespace hiplab::cli {
 namespace {
 
 lab::ProgramRequest make_program_request(const Options& options) {
+    refuse_route(options,
+                 "a whole program is built and run on the machine that hiplab is on. Copy its files over, and "
+                 "compile them there with hipcc.");
     lab::ProgramRequest request{options.files, options.include_folders, options.defines, options.arguments};
     request.options = {options.check, read_wavefront(options), read_shuffle(options), options.profile};
     request.timeout_seconds = read_timeout(options);

@@ -4,6 +4,8 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "base/units.hpp"
+#include "lab/site.hpp"
 
 namespace hiplab::cli {
 namespace {
@@ -21,6 +23,29 @@ double parse_timeout(std::string_view text) {
     if (seconds && *seconds > 0 && *seconds <= max_timeout_seconds) return *seconds;
     throw InputError(
         fmt::format("give a number of seconds above 0 and up to {}, such as 30 or 0.5.", max_timeout_seconds));
+}
+
+// Tells of what would otherwise look like a hang.
+auto tell_of_site(const lab::Route& route) {
+    return [route, last = lab::Site::Status()](const lab::Site::Status& status) mutable {
+        if (status.state == lab::Site::State::Queued) {
+            if (last.state != status.state)
+                fmt::print(stderr, "hiplab: waiting in the queue{}. Ctrl-C leaves it.\n",
+                           route.remote.empty() ? "" : " " + route.place());
+        } else if (status.said.starts_with(last.said)) {
+            fmt::print(stderr, "{}", status.said.substr(last.said.size()));
+        }
+        last = status;
+    };
+}
+
+auto tell_of_turn() {
+    return [told = std::optional<Stopwatch>()](const protocol::Progress& progress) mutable {
+        if (told && told->seconds() < 2) return;
+        told.emplace();
+        fmt::print(stderr, "hiplab: waiting for a turn on the device, with {} ahead.\n",
+                   format_count(progress.ahead, "learner"));
+    };
 }
 
 }  // namespace
@@ -78,6 +103,20 @@ lab::Route read_route(const Options& options) {
     return route;
 }
 
+std::optional<double> read_idle(const Options& options) {
+    std::optional<double> seconds;
+    with_flag("--idle", options.idle, [&](const std::string& text) {
+        seconds = course::parse_real(text);
+        if (!seconds || !(*seconds >= 1)) throw InputError("give a number of seconds, at least 1.");
+    });
+    return seconds;
+}
+
+void refuse_route(const Options& options, std::string_view reason) {
+    if (!options.remote && !options.via) return;
+    throw InputError(fmt::format("{} cannot be used here: {}", options.remote ? "--remote" : "--via", reason));
+}
+
 lab::Request make_request(const Options& options, std::shared_ptr<const course::Lesson> chosen) {
     lab::Request request = lab::default_request(std::move(chosen));
     const course::Lesson& lesson = *request.lesson;
@@ -117,7 +156,12 @@ lab::Request make_request(const Options& options, std::shared_ptr<const course::
 lab::Survey survey_for(const Options& options) {
     std::vector<lab::Backend> backends(lab::all_backends.begin(), lab::all_backends.end());
     with_flag("--device", options.device, [&](const std::string& id) { backends = {lab::backend_of(id)}; });
-    return lab::survey_devices(backends);
+    const lab::Route route = read_route(options);
+    const lab::Site::Options ways{.idle_seconds = read_idle(options), .on_change = tell_of_site(route)};
+    lab::Survey survey =
+        lab::survey_devices(backends, route.is_here() ? nullptr : std::make_shared<lab::Site>(route, ways));
+    survey.on_wait = tell_of_turn();
+    return survey;
 }
 
 }  // namespace hiplab::cli

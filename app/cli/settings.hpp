@@ -30,11 +30,14 @@ std::optional<std::uint32_t> read_shuffle(const Options& options);
 std::shared_ptr<const estimate::Gpu> read_gpu(const Options& options);
 // Of --remote and --via.
 lab::Route read_route(const Options& options);
+std::optional<double> read_idle(const Options& options);
+// For what cannot be done elsewhere: throws if there is a route. `reason` says what stays here.
+void refuse_route(const Options& options, std::string_view reason);
 
 // The request has no device yet.
 lab::Request make_request(const Options& options, std::shared_ptr<const course::Lesson> lesson);
 
-// Starts only the runner that --device needs, if it is given.
+// Starts only the runner that --device needs, if it is given. With a route, they are those at its end.
 lab::Survey survey_for(const Options& options);
 
 }  // namespace hiplab::cli

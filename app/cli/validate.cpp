@@ -49,6 +49,9 @@ ExitStatus validate(const Options& typed) {
     lab::Survey survey = survey_for(options);
     lab::Request base{.device = survey.choose(options.device.value_or("")), .gpu = read_gpu(options)};
     base.timeout_seconds = read_timeout(options).value_or(base.timeout_seconds);
+    if (base.device.site && !options.json)
+        fmt::print("Kernels are launched on {}. Checks, counts and whole programs run on this machine.\n",
+                   base.device.name());
     lab::Workshop workshop(base.device.is_gpu() ? std::move(survey) : lab::Survey());
     survey = {};
 

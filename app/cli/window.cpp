@@ -124,6 +124,9 @@ ExitStatus open_window(const Options& options) {
         if (lab::backend_of(startup.device) != lab::Backend::Cpu)
             throw InputError("only the CPU engine's order can be chosen. Leave out --device.");
     });
+    startup.route = read_route(options);
+    startup.idle_seconds = read_idle(options);
+    if (!options.files.empty()) refuse_route(options, "a whole program runs on this machine's CPU engine.");
     startup.screenshot = options.screenshot.value_or("");
     startup.widget_map = options.widget_map.value_or("");
     with_flag("--screenshot", options.screenshot, [](const std::string& file) { require_writable(file); });

@@ -107,7 +107,9 @@ Preferences Progress::preferences() const {
             .text_size = number("text_size", 1, 0.75, 10),
             .lesson_width = number("lesson_width", 0, 0, 1000),
             .gpu = settings["gpu"].value_or(std::string()),
-            .lesson = settings["lesson"].value_or(std::string())};
+            .lesson = settings["lesson"].value_or(std::string()),
+            .remote = settings["remote"].value_or(std::string()),
+            .via = settings["via"].value_or(std::string())};
 }
 
 std::string Progress::page(const std::string& lesson) const {
@@ -155,6 +157,8 @@ void Progress::prefer(const Preferences& before, const Preferences& after) {
         set("lesson_width", &Preferences::lesson_width);
         set("gpu", &Preferences::gpu);
         set("lesson", &Preferences::lesson);
+        set("remote", &Preferences::remote);
+        set("via", &Preferences::via);
     });
 }
 

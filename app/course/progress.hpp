@@ -9,8 +9,9 @@ namespace hiplab::course {
 struct Preferences {
     bool dark = true, live = true, check = true;
     double text_size = 1;
-    double lesson_width = 0;  // In ems. 0 until the learner drags the divider.
-    std::string gpu, lesson;  // By their ids. Empty for the default.
+    double lesson_width = 0;            // In ems. 0 until the learner drags the divider.
+    std::string gpu, lesson;            // By their ids. Empty for the default.
+    std::string remote = {}, via = {};  // As they were last typed in the Connect dialog.
 
     bool operator==(const Preferences&) const = default;
 };

@@ -13,6 +13,7 @@ hiplab_library(gui gui.cpp keys.cpp theme.cpp window.cpp
 target_sources(gui PRIVATE
   panels/exercise.cpp panels/glossary.cpp panels/page.cpp panels/projector.cpp panels/sharing.cpp panels/step.cpp
   state/assistant.cpp state/bench_settings.cpp state/lesson_watch.cpp state/records.cpp state/tutor.cpp)
+target_sources(gui PRIVATE panels/connect.cpp state/bench_site.cpp state/connection.cpp)
 target_link_libraries(gui PUBLIC lab PkgConfig::imgui PRIVATE glad glfw PkgConfig::freetype2 PkgConfig::md4c)
 
 hiplab_share(fonts/regular ${HIPLAB_FONT_REGULAR})

@@ -32,6 +32,7 @@ public:
           survey_(std::move(survey)),
           window_(window),
           bench_(startup, Window::wake),
+          connection_(bench_, startup.idle_seconds, Window::wake),
           records_(*startup.progress, bench_.notice, Window::wake),
           tutor_(bench_, records_, startup.resumes, Window::wake) {
         const course::Preferences saved = records_.progress.preferences();
@@ -40,6 +41,13 @@ public:
         view_.lesson_width_ems = static_cast<float>(saved.lesson_width);
         bench_.live = saved.live;
         bench_.set_checks(saved.check);
+        guide_.connect.host = saved.remote;
+        guide_.connect.prefix = saved.via;
+        if (!startup.route.is_here()) {
+            connection_.connect(startup.route, startup.device);
+            guide_.connect.host = startup.route.remote;
+            guide_.connect.prefix = lab::to_shell_line(startup.route.via);
+        }
         // What a flag has chosen is for this window only.
         preferences_ = preferences();
         preferences_.lesson = saved.lesson.empty() ? bench_.course().lessons.front()->id : saved.lesson;
@@ -63,7 +71,8 @@ public:
             take_news();
             if (frames_due_ == 0 && ui_.rest_seconds > 0) continue;
             frames_due_ = std::max(0, frames_due_ - 1);
-            const bool is_last = !startup_.screenshot.empty() && frames_due_ == 0 && has_final_result();
+            const bool is_last = !startup_.screenshot.empty() && frames_due_ == 0 && has_final_result() &&
+                                 (startup_.route.is_here() || shows_remote_result());
             draw(is_last ? startup_.screenshot : "");
             if (is_last) return;
         }
@@ -90,7 +99,9 @@ private:
                 view_.text_scale,
                 view_.lesson_width_ems,
                 bench_.request().gpu->id,
-                bench_.request().lesson->id};
+                bench_.request().lesson->id,
+                guide_.connect.is_open ? preferences_.remote : guide_.connect.host,
+                guide_.connect.is_open ? preferences_.via : guide_.connect.prefix};
     }
 
     void save_preferences() {
@@ -107,11 +118,25 @@ private:
                !bench_.checker().is_pending() && !bench_.insights().is_estimating();
     }
 
+    bool shows_remote_result() const {
+        return connection_.state() == Connection::State::Connected && !bench_.activity().running &&
+               bench_.judged() != nullptr && (bench_.judged()->request.device.site || bench_.judged()->program);
+    }
+
+    void attend_connection() {
+        if (connection_.update()) frames_due_ = settling_frames;
+        if (const std::optional<double> seconds = connection_.seconds_to_retry())
+            ui_.redraw_within(std::min(*seconds, 0.5));
+        if (!startup_.screenshot.empty() && !connection_.trouble().empty())
+            throw MachineError(connection_.trouble());
+    }
+
     void take_news() {
         if (survey_.valid() && survey_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
-            bench_.connect(survey_.get(), startup_.device);
+            bench_.connect(survey_.get(), startup_.route.is_here() ? startup_.device : "");
             frames_due_ = settling_frames;
         }
+        attend_connection();
         const bool was_running = std::exchange(running_, bench_.activity().running);
         if (bench_.update(ImGui::IsMouseDown(0))) {
             frames_due_ = std::max(frames_due_, bench_.is_playing() ? 1 : settling_frames);
@@ -236,7 +261,7 @@ private:
         const std::string last_map = std::exchange(ui_.map, {});
         ui_.rest_seconds = HUGE_VAL;
 
-        const GuideScreen screen{{ui_, bench_, view_}, tutor_, guide_};
+        const GuideScreen screen{{ui_, bench_, view_}, tutor_, guide_, connection_};
         if (!events.dropped.empty()) open_files(screen, events.dropped);
         for (const Shortcut shortcut : events.shortcuts) obey(shortcut, screen);
         for (const Keystroke& stroke : events.claimed) {
@@ -260,6 +285,7 @@ private:
     std::future<lab::Survey> survey_;
     Window& window_;
     Bench bench_;
+    Connection connection_;
     Records records_;
     Tutor tutor_;
     std::optional<LessonWatch> lessons_;

@@ -5,6 +5,7 @@
 #include "course/progress.hpp"
 #include "lab/diagnosis.hpp"
 #include "lab/request.hpp"
+#include "lab/route.hpp"
 
 namespace hiplab::gui {
 
@@ -32,7 +33,9 @@ struct Startup {
     bool resumes = false;  // At the page where the learner left the lesson.
     bool projector = false;
     Source source;
-    std::string device;  // Empty for the best.
+    std::string device;  // Empty for the best. With a route, it is one at its end.
+    lab::Route route;
+    std::optional<double> idle_seconds;
     bool dark = true;
     int width = 0, height = 0;  // 0 to suit the screen.
     std::filesystem::path screenshot, widget_map;

@@ -1,6 +1,7 @@
 #include "lab/backend.hpp"
 
 #include "base/files.hpp"
+#include "lab/site.hpp"
 
 namespace hiplab::lab {
 
@@ -19,10 +20,13 @@ std::filesystem::path runner_path(Backend backend) {
 std::string Device::id() const { return name_of(backend) + (is_gpu() ? ":" + std::to_string(ordinal) : ""); }
 
 std::string Device::name() const {
+    if (site) return (is_gpu() ? info.name : "CPU engine") + " " + site->route().place();
     if (is_gpu()) return info.name;
     return info.name.empty() ? "CPU engine" : "CPU engine (" + info.name + ")";
 }
 
-std::string Device::where() const { return is_gpu() ? "on " + info.name : "on this CPU"; }
+std::string Device::where() const {
+    return is_gpu() ? "on " + info.name : site ? "on the CPU " + site->route().place() : "on this CPU";
+}
 
 }  // namespace hiplab::lab

@@ -29,6 +29,7 @@ struct Device {
     std::shared_ptr<Site> site = {};  // Null on this machine.
 
     bool is_gpu() const { return backend != Backend::Cpu; }
+    bool is_own_engine() const { return !is_gpu() && !site; }
     std::string id() const;    // "cpu", "hip:0"
     std::string name() const;  // For a list of devices.
     // To follow a time: "on NVIDIA H100", "on this CPU".

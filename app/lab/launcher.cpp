@@ -7,7 +7,7 @@ namespace {
 
 // Cancelling costs a new runner and a new compilation, so a launch gets this long to finish first. A GPU's
 // runner is much slower to start.
-double patience_seconds(const Device& device) { return device.is_gpu() ? 3 : 1; }
+double patience_seconds(const Device& device) { return device.is_gpu() || device.site ? 3 : 1; }
 
 }  // namespace
 
@@ -45,7 +45,7 @@ Launcher::Activity Launcher::activity() const {
 }
 
 void Launcher::serve(const std::stop_token& stop, Survey survey) {
-    double patience = 0;
+    Device device;
     const auto report = [this](const Result& result) {
         const std::scoped_lock lock(mutex_);
         results_.push_back(result);
@@ -57,7 +57,11 @@ void Launcher::serve(const std::stop_token& stop, Survey survey) {
     const auto abandon = [&](double seconds) {
         const std::scoped_lock lock(mutex_);
         const bool in_kernel = activity_.progress.phase == protocol::Phase::Running;
-        return stop.stop_requested() || cancelled_ || (waiting_ && seconds > patience * (in_kernel ? 1 : 3));
+        // A place in a queue is kept for the newer request, unless that is for another device.
+        const bool is_overtaken = waiting_ && (is_wait(activity_.progress.phase)
+                                                   ? waiting_->device != device
+                                                   : seconds > patience_seconds(device) * (in_kernel ? 1 : 3));
+        return stop.stop_requested() || cancelled_ || is_overtaken;
     };
     Operator runner(std::move(survey), {report, progress, abandon});
 
@@ -73,7 +77,7 @@ void Launcher::serve(const std::stop_token& stop, Survey survey) {
 
         if (cancelled && runner.awaits_verdict()) runner.drop_runner();
         if (request) {
-            patience = patience_seconds(request->device);
+            device = request->device;
             runner.launch(ticket, std::move(*request));
         } else if (runner.awaits_verdict()) {
             runner.collect_verdicts(0.005);

@@ -8,6 +8,7 @@
 #include "base/units.hpp"
 #include "lab/estimating.hpp"
 #include "lab/program_launch.hpp"
+#include "protocol/wire.hpp"
 
 namespace hiplab::lab {
 namespace {
@@ -62,7 +63,18 @@ void blame(const Overrun& overrun, const protocol::Progress& progress, Result& r
 
 // ROCm aborts the process at a memory fault, and a stray write on the CPU can wreck it. Other ends come from
 // outside.
-void blame(const RunnerLink::Death& death, Phase phase, Result& result) {
+void blame(const RunnerLink::Death& death, const Watchdog& watchdog, Result& result) {
+    const Phase phase = watchdog.progress().phase;
+    if (phase == Phase::Running && death.ending.status == protocol::overran_status)
+        return blame(watchdog.at_limit(), watchdog.progress(), result);
+    if (phase == Phase::Running && death.ending.status == protocol::crowded_status) {
+        result.findings = {
+            {FindingKind::Timeout, 0,
+             fmt::format("The kernel was still running after {:g} s, which is all that it gets while "
+                         "others wait for the device. Does one of its loops never end?",
+                         protocol::longest_turn_seconds)}};
+        return;
+    }
     const int signal = death.ending.signal;
     const bool crashed =
         signal == SIGABRT || signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE;
@@ -93,6 +105,8 @@ std::vector<protocol::Preview> picture_previews(const protocol::Problem& problem
 void Operator::launch(std::uint64_t ticket, Request request) {
     Result result{.ticket = ticket, .request = std::move(request)};
     const bool is_program = result.request.variant->is_program;
+    // Only a runner's work can go to another machine.
+    if (is_program && result.request.device.site) result.request.device = {};
     try {
         const Stopwatch clock;
         is_program ? launch_program(result, [&] { return hooks_.abandon(clock.seconds()); }) : attempt(result);
@@ -127,8 +141,9 @@ void Operator::attempt(Result& result) {
     const bool is_new = problem != problem_;
     if (is_new && awaits_verdict() && waiting_for_verdict_.seconds() > stale_loop_seconds) drop_runner();
     const bool was_running = connect(request.device);
-    protocol::Launch launch{result.ticket, request.device.ordinal, std::nullopt,
-                            make_call(request, result.plan), request.options};
+    protocol::Launch launch{result.ticket,   request.device.ordinal,
+                            std::nullopt,    make_call(request, result.plan),
+                            request.options, request.timeout_seconds};
     if (is_new || !problem_) {
         launch.problem = problem_ = std::move(problem);
         input_previews_.clear();
@@ -140,8 +155,7 @@ void Operator::attempt(Result& result) {
         link_->send(std::move(launch));
         await_run(result, watchdog);
     } catch (const protocol::StreamEnded&) {
-        if (!was_running || watchdog.has_heard())
-            return blame(link_->inquest(), watchdog.progress().phase, result);
+        if (!was_running || watchdog.has_heard()) return blame(link_->inquest(), watchdog, result);
         // It died while it was idle, which should cost nothing.
         drop_runner();
         attempt(result);
@@ -149,15 +163,15 @@ void Operator::attempt(Result& result) {
 }
 
 bool Operator::connect(const Device& device) {
-    if (link_ && device.id() == device_.id()) return true;
+    if (link_ && device.id() == device_.id() && device.site == device_.site) return true;
     drop_runner();
     device_ = device;
     for (BackendReport& report : survey_.reports) {
-        if (report.backend == device.backend) link_ = std::move(report.link);
+        if (report.backend == device.backend && survey_.site == device.site) link_ = std::move(report.link);
     }
     survey_.reports.clear();  // The other runners would only hold memory.
     if (link_) return true;
-    link_ = std::make_unique<RunnerLink>(std::vector<std::string>{runner_path(device.backend)});
+    link_ = std::make_unique<RunnerLink>(device.backend, device.site);
     return false;
 }
 
@@ -178,10 +192,24 @@ const media::Picture& Operator::scaled_picture(const Request& request) {
 }
 
 void Operator::await_run(Result& result, Watchdog& watchdog) {
-    for (const Stopwatch clock; !hooks_.abandon(clock.seconds());) {
+    const Stopwatch clock;
+    const auto observe = [&](const protocol::Progress& progress) {
+        watchdog.observe(progress, clock.seconds());
+        hooks_.progress(progress);
+    };
+    for (Stopwatch step; !hooks_.abandon(clock.seconds() - result.waited_seconds);) {
+        const Phase before = watchdog.progress().phase;
         std::optional<protocol::Reply> reply = link_->receive(poll_seconds);
+        if (is_wait(before)) result.waited_seconds += step.seconds();
+        step.restart();
+        if (const std::optional<Phase> delay = link_->delay(); delay || before >= Phase::Connecting)
+            observe({delay.value_or(Phase::Preparing)});
         if (!reply) {
             // Nothing new: only the watchdog has anything to do.
+        } else if (const auto* hello = std::get_if<protocol::Hello>(&*reply)) {
+            // A new allocation may be on another kind of GPU.
+            if (device_.site && device_.ordinal < hello->devices.size())
+                device_.info = hello->devices[device_.ordinal];
         } else if (auto* ran = std::get_if<protocol::Ran>(&*reply)) {
             return accept(std::move(*ran), result);
         } else if (const auto* failed = std::get_if<protocol::Failed>(&*reply)) {
@@ -191,10 +219,9 @@ void Operator::await_run(Result& result, Watchdog& watchdog) {
             accept(*judged);
             continue;
         } else if (const auto* progress = std::get_if<protocol::Progress>(&*reply)) {
-            watchdog.observe(*progress, clock.seconds());
-            hooks_.progress(*progress);
+            observe(*progress);
         }
-        if (const std::optional<Overrun> overrun = watchdog.check(clock.seconds())) {
+        if (const std::optional<Overrun> overrun = watchdog.check(clock.seconds() - link_->silent_seconds())) {
             blame(*overrun, watchdog.progress(), result);
             return drop_runner();
         }
@@ -203,6 +230,7 @@ void Operator::await_run(Result& result, Watchdog& watchdog) {
 }
 
 void Operator::accept(protocol::Ran ran, Result& result) {
+    if (device_.site) result.request.device.info = device_.info;
     result.timings = ran.timings;
     result.findings = std::move(ran.findings);
     result.printed = std::move(ran.printed);
@@ -283,8 +311,13 @@ void Operator::drop_runner() {
 
 BlockingSession::BlockingSession(Survey survey, std::function<bool()> abandon)
     : abandon_(std::move(abandon)),
+      on_wait_(survey.on_wait),
       operator_(std::move(survey), {.report = [this](const Result& result) { latest_ = result; },
-                                    .progress = [](const protocol::Progress&) {},
+                                    .progress =
+                                        [this](const protocol::Progress& progress) {
+                                            if (on_wait_ && progress.phase == Phase::Waiting)
+                                                on_wait_(progress);
+                                        },
                                     .abandon = [this](double) { return abandon_(); }}) {}
 
 Result BlockingSession::run(const Request& request, const std::function<void(const Result&)>& on_slow_verdict) {

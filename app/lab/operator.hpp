@@ -16,7 +16,7 @@ public:
     struct Hooks {
         std::function<void(const Result&)> report;
         std::function<void(const protocol::Progress&)> progress;
-        // Asked often during a launch, with the seconds that it has taken. True cancels it.
+        // Asked often during a launch, with the seconds that it has taken, less any waiting. True cancels it.
         std::function<bool(double)> abandon;
     };
 
@@ -44,7 +44,7 @@ private:
     Survey survey_;
     Hooks hooks_;
     std::unique_ptr<RunnerLink> link_;
-    Device device_;
+    Device device_;  // As its runner has described it.
     // What the runner holds.
     std::optional<protocol::Problem> problem_;
     std::vector<protocol::Preview> input_previews_;
@@ -65,6 +65,7 @@ public:
 
 private:
     std::function<bool()> abandon_;
+    std::function<void(const protocol::Progress&)> on_wait_;
     Result latest_;
     std::uint64_t ticket_ = 0;
     Operator operator_;

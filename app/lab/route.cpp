@@ -38,6 +38,8 @@ std::string Route::name() const {
     return !remote.empty() ? remote : via.empty() ? "this machine" : program_name(via.front());
 }
 
+std::string Route::place() const { return (remote.empty() ? "via " : "at ") + name(); }
+
 std::string Route::flags() const {
     std::vector<std::string> words;
     if (!remote.empty()) words = {"--remote", remote};

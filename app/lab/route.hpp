@@ -14,6 +14,8 @@ struct Route {
     bool is_here() const { return remote.empty() && via.empty(); }
     // To follow "on": the host, or else the prefix's program.
     std::string name() const;
+    // To follow a noun: "at HOST", or "via srun".
+    std::string place() const;
     // "--remote HOST --via 'PREFIX'", for a user to paste.
     std::string flags() const;
 

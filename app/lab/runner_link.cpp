@@ -9,6 +9,7 @@
 
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "lab/site.hpp"
 
 namespace hiplab::lab {
 namespace {
@@ -22,6 +23,14 @@ constexpr const char* no_answer = "the runner does not answer";
 
 RunnerLink::RunnerLink(const std::vector<std::string>& command) { start(command); }
 
+RunnerLink::RunnerLink(Backend backend, const std::shared_ptr<Site>& site) {
+    if (site) {
+        remote_ = std::make_shared<RemoteRunner>(backend, site);
+    } else {
+        start({runner_path(backend)});
+    }
+}
+
 void RunnerLink::start(const std::vector<std::string>& command) {
     Process& process = process_.emplace(command, Process::Group::Own);
     input_ = std::move(process.input);
@@ -31,9 +40,25 @@ void RunnerLink::start(const std::vector<std::string>& command) {
     error_stream_.make_non_blocking();
 }
 
-void RunnerLink::send(const protocol::Request& request) { protocol::send(*this, request); }
+std::optional<protocol::Phase> RunnerLink::delay() const { return remote_ ? remote_->delay() : std::nullopt; }
+
+double RunnerLink::silent_seconds() const { return remote_ ? remote_->silent_seconds() : 0; }
+
+void RunnerLink::send(const protocol::Request& request) {
+    remote_ ? remote_->send(request) : protocol::send(*this, request);
+}
+
+std::optional<protocol::Reply> RunnerLink::await(double seconds) {
+    constexpr double poll_seconds = 0.1;
+    for (Stopwatch waited; waited.seconds() < seconds;) {
+        if (std::optional<protocol::Reply> reply = receive(poll_seconds)) return reply;
+        if (delay()) waited.restart();
+    }
+    return std::nullopt;
+}
 
 std::optional<protocol::Reply> RunnerLink::receive(double seconds) {
+    if (remote_) return remote_->receive(seconds);
     if (!wait_for(output_, POLLIN, seconds)) return std::nullopt;
     if (!greeted_) {
         protocol::await_greeting(*this);
@@ -54,6 +79,10 @@ std::string RunnerLink::Death::describe() const {
 }
 
 RunnerLink::Death RunnerLink::inquest() {
+    if (remote_) {
+        const auto [ending, errors] = remote_->end();
+        return {ending, std::string(trim(errors))};
+    }
     // A process that has begun to end keeps its own status, and any compiler that it left behind goes too.
     process_->kill();
     const Ending ending = process_->wait();

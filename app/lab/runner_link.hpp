@@ -11,11 +11,6 @@ namespace hiplab::lab {
 
 class RemoteRunner;
 
-// A site cannot be reached, or the link to it has dropped.
-struct LinkError : MachineError {
-    using MachineError::MachineError;
-};
-
 // Destroying it kills the runner. Sending and receiving throw protocol::StreamEnded if the runner is gone, and
 // LinkError if the way to it is.
 class RunnerLink : protocol::Stream {
@@ -33,10 +28,11 @@ public:
     void send(const protocol::Request& request);
     // Gives nothing if no message begins within the time. The first is Hello.
     std::optional<protocol::Reply> receive(double seconds);
-    // Waits for the next message, which must be of this kind.
+    // Waits for the next message, which must be of this kind. Any delay on the way to the runner does not
+    // count.
     template <class Message>
     Message expect(double seconds) {
-        std::optional<protocol::Reply> reply = receive(seconds);
+        std::optional<protocol::Reply> reply = await(seconds);
         if (!reply || !std::holds_alternative<Message>(*reply)) refuse(reply);
         return std::get<Message>(std::move(*reply));
     }
@@ -55,11 +51,11 @@ private:
     void write(const void* data, std::size_t size) override;
     bool wait_for(const Descriptor& stream, short event, double seconds);
     void start(const std::vector<std::string>& command);
+    std::optional<protocol::Reply> await(double seconds);
     void keep_errors();
-    [[noreturn]] void throw_ended() const;
     [[noreturn]] static void refuse(const std::optional<protocol::Reply>& reply);
 
-    // One or the other, with its streams.
+    // One or the other.
     std::optional<Process> process_;
     std::shared_ptr<RemoteRunner> remote_;
     Descriptor input_, output_, error_stream_;

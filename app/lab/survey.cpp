@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "lab/site.hpp"
 
 namespace hiplab::lab {
 namespace {
@@ -12,19 +13,20 @@ namespace {
 // A server with eight GPUs and a driver that is not yet loaded can take this long.
 constexpr double start_seconds = 30;
 
-void start(BackendReport& report) {
-    report.built = std::filesystem::exists(runner_path(report.backend));
+void start(BackendReport& report, const std::shared_ptr<Site>& site) {
+    report.built = site || std::filesystem::exists(runner_path(report.backend));
     if (!report.built) throw MachineError("hiplab was built without it, as its SDK was not found");
-    report.link = std::make_unique<RunnerLink>(std::vector<std::string>{runner_path(report.backend)});
+    report.link = std::make_unique<RunnerLink>(report.backend, site);
 }
 
-void ask(BackendReport& report, std::vector<Device>& devices) {
+void ask(BackendReport& report, Survey& survey) {
     if (!report.link) return;
     const auto hello = report.link->expect<protocol::Hello>(start_seconds);
     report.sdk = hello.sdk;
     report.why_none = hello.why_none;
     std::uint32_t ordinal = 0;
-    for (const protocol::DeviceInfo& info : hello.devices) devices.push_back({report.backend, ordinal++, info});
+    for (const protocol::DeviceInfo& info : hello.devices)
+        survey.devices.push_back({report.backend, ordinal++, info, survey.site});
 }
 
 // One backend that is broken must not hide the others.
@@ -34,7 +36,10 @@ void attempt(BackendReport& report, const auto& step) {
     } catch (const protocol::StreamEnded&) {
         report.why_none = "its runner does not start (" + report.link->inquest().describe() + ")";
         report.link.reset();
+    } catch (const LinkError&) {
+        throw;
     } catch (const MachineError& error) {
+        report.built &= dynamic_cast<const NoRunner*>(&error) == nullptr;
         report.why_none = error.what();
         report.link.reset();
     }
@@ -72,17 +77,22 @@ Device Survey::choose(std::string_view id) const {
     std::string reasons;
     for (const BackendReport& report : reports) {
         if (report.why_none.empty() || (!id.empty() && report.backend != backend_of(id))) continue;
+        if (site && id.empty() && !report.built) continue;
         reasons += fmt::format(" {}: {}.", title_of(report.backend), report.why_none);
     }
-    throw MachineError(
-        fmt::format("there is no device{}{} here.{} Run `hiplab doctor`.", id.empty() ? "" : " ", id, reasons));
+    const char* advice = !site ? " Run `hiplab doctor`."
+                         : site->route().via.empty()
+                             ? " If that is a cluster's login node, add --via 'srun --gpus=1'."
+                             : "";
+    throw MachineError(fmt::format("there is no device{}{} {}.{}{}", id.empty() ? "" : " ", id,
+                                   site ? site->route().place() : "here", reasons, advice));
 }
 
 Survey survey_devices(const std::vector<Backend>& backends, const std::shared_ptr<Site>& site) {
     Survey survey{.site = site};
     for (const Backend backend : backends) survey.reports.push_back({backend});
-    for (BackendReport& report : survey.reports) attempt(report, [&] { start(report); });
-    for (BackendReport& report : survey.reports) attempt(report, [&] { ask(report, survey.devices); });
+    for (BackendReport& report : survey.reports) attempt(report, [&] { start(report, site); });
+    for (BackendReport& report : survey.reports) attempt(report, [&] { ask(report, survey); });
     std::ranges::sort(survey.devices, is_better);
     return survey;
 }

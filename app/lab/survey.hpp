@@ -1,6 +1,7 @@
 // Finds the machine's devices by starting the runners and asking them.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "lab/backend.hpp"

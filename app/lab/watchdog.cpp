@@ -19,10 +19,12 @@ void Watchdog::observe(const protocol::Progress& progress, double now) {
     if (progress.blocks == 0) phase_start_ = last_advance_ = now;
     if (progress.blocks_done > progress_.blocks_done) last_advance_ = now;
     progress_ = progress;
-    has_heard_ = true;
+    has_heard_ |= progress.phase < Phase::Connecting;
 }
 
 std::optional<Overrun> Watchdog::check(double now) const {
+    // Whoever is ahead has a time limit of their own.
+    if (is_wait(progress_.phase)) return std::nullopt;
     const double elapsed = now - phase_start_;
     if (progress_.phase != Phase::Running) {
         const bool compiling = progress_.phase == Phase::Compiling;
@@ -44,6 +46,10 @@ std::optional<Overrun> Watchdog::check(double now) const {
     }
     if (elapsed > timeout_) return Overrun{Overrun::Kind::Endless, timeout_};
     return std::nullopt;
+}
+
+Overrun Watchdog::at_limit() const {
+    return check(phase_start_ + timeout_ + 1e-3).value_or(Overrun{Overrun::Kind::Endless, timeout_});
 }
 
 }  // namespace hiplab::lab

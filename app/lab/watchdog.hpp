@@ -29,6 +29,9 @@ public:
     void observe(const protocol::Progress& progress, double now);
     std::optional<Overrun> check(double now) const;
 
+    // For a kernel that its runner has stopped at the time limit.
+    Overrun at_limit() const;
+
     const protocol::Progress& progress() const { return progress_; }
     bool has_heard() const { return has_heard_; }
 

@@ -1,6 +1,7 @@
 # The parts that make no HIP call are built once for all three runners.
 hiplab_library(runner
-  builtin_headers.cpp connection.cpp diagnostics.cpp host_data.cpp referee.cpp sampling.cpp serial_loop.cpp)
+  builtin_headers.cpp connection.cpp diagnostics.cpp host_data.cpp referee.cpp sampling.cpp serial_loop.cpp
+  turn.cpp)
 target_link_libraries(runner PUBLIC protocol PRIVATE fmt::fmt-header-only)
 
 add_custom_target(runners)

@@ -20,6 +20,8 @@ std::string complaint(const auto& trial) {
 
 class Server {
 public:
+    explicit Server(bool takes_turns) : takes_turns_(takes_turns) {}
+
     [[noreturn]] void run() {
         protocol::Hello hello;
         if (std::string reason = complaint([&] { hello = find_devices(); }); !reason.empty()) {
@@ -47,7 +49,7 @@ private:
     }
 
     void answer(protocol::Launch request) {
-        if (!session_) session_.emplace(connection_, referee_, request.device);
+        if (!session_) session_.emplace(connection_, referee_, request.device, takes_turns_);
         session_->launch(std::move(request));
     }
 
@@ -65,6 +67,7 @@ private:
             .library = complaint(platform::load_library)});
     }
 
+    bool takes_turns_;
     Connection connection_;
     Referee referee_{platform::host_compiler(),
                      [this](protocol::Judged judged) { connection_.send(std::move(judged)); }};
@@ -75,12 +78,19 @@ private:
 }  // namespace
 }  // namespace hiplab::runner
 
-int main() {
+int main(int count, char** words) {
+#ifdef HIPLAB_RUNNER_CPU
+    constexpr bool is_gpu = false;
+#else
+    constexpr bool is_gpu = true;
+#endif
+    // A GPU may be shared wherever it is. A processor is when the relay says so.
+    const bool takes_turns = is_gpu || (count > 1 && std::string_view(words[1]) == "--shared");
     // ROCm aborts the process when a kernel faults, which here is routine and not worth a core file.
     const rlimit none{0, 0};
     setrlimit(RLIMIT_CORE, &none);
     try {
-        hiplab::runner::Server().run();
+        hiplab::runner::Server(takes_turns).run();
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());
         return 3;

@@ -71,8 +71,29 @@ void fill_constant(hipModule_t module, const protocol::Constant& constant, const
 
 }  // namespace
 
-Session::Session(Connection& connection, Referee& referee, std::uint32_t device)
-    : connection_(connection), referee_(referee), device_(open_device(device)), limits_(limits_of(device_)) {}
+Session::Session(Connection& connection, Referee& referee, std::uint32_t device, bool takes_turns)
+    : connection_(connection),
+      referee_(referee),
+      device_(open_device(device)),
+      limits_(limits_of(device_)),
+      takes_turns_(takes_turns) {}
+
+std::shared_ptr<Turn> Session::await_turn(double timeout_seconds) {
+    if (!takes_turns_) return nullptr;
+    // Slurm and containers number the devices differently for each user.
+    const std::string address =
+        fmt::format("{:04x}:{:02x}:{:02x}", device_.pciDomainID, device_.pciBusID, device_.pciDeviceID);
+    auto turn = std::make_shared<Turn>(turns_file(address), timeout_seconds, [this](std::uint32_t ahead) {
+        connection_.send(protocol::Progress{.phase = Phase::Waiting, .ahead = ahead});
+    });
+    turn_ = turn;
+    return turn;
+}
+
+void Session::enter(Phase phase) {
+    connection_.send(protocol::Progress{phase});
+    if (const std::shared_ptr<Turn> turn = turn_.lock()) turn->begin(phase == Phase::Running);
+}
 
 void Session::launch(protocol::Launch request) {
     if (request.problem) asked_ = std::make_shared<Instance>(Instance{.problem = std::move(*request.problem)});
@@ -96,7 +117,9 @@ void Session::launch(protocol::Launch request) {
         for (Bytes& input : instance_->inputs) inputs.push_back(input.data());
         const Start start =
             std::visit([&](const auto& call) { return prepare(call, inputs, ran); }, request.call);
+        std::shared_ptr<Turn> turn = await_turn(request.timeout_seconds);
         outputs = execute(start, request.options, ran);
+        turn.reset();
         if (request.options.frame) last_outputs_ = outputs;
         if (request.options.previews) add_previews(outputs, ran);
     } catch (Stopped& stopped) {

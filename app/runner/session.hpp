@@ -9,13 +9,14 @@
 #include "runner/kernels.hpp"
 #include "runner/platform/platform.hpp"
 #include "runner/referee.hpp"
+#include "runner/turn.hpp"
 #include "runner/workspace.hpp"
 
 namespace hiplab::runner {
 
 class Session {
 public:
-    Session(Connection& connection, Referee& referee, std::uint32_t device);
+    Session(Connection& connection, Referee& referee, std::uint32_t device, bool takes_turns);
 
     // Sends Progress and Ran. Throws if the fault is not the learner's.
     void launch(protocol::Launch request);
@@ -37,12 +38,16 @@ private:
     double time_upload();
     double time_kernel(const Start& start);
     double time_download(std::vector<Output>& outputs, Bytes Output::* copy);
-    void enter(protocol::Phase phase) { connection_.send(protocol::Progress{phase}); }
+    void enter(protocol::Phase phase);
+    // Until the result is destroyed, no other runner uses the device.
+    std::shared_ptr<Turn> await_turn(double timeout_seconds);
 
     Connection& connection_;
     Referee& referee_;
     hipDeviceProp_t device_;
     protocol::Limits limits_;
+    bool takes_turns_;
+    std::weak_ptr<Turn> turn_;
     EventTimer timer_;
     KernelCache kernels_;
     std::optional<platform::Library> library_;

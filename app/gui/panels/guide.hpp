@@ -3,6 +3,7 @@
 
 #include "course/glossary.hpp"
 #include "gui/panels/panels.hpp"
+#include "gui/state/connection.hpp"
 #include "gui/state/tutor.hpp"
 
 namespace hiplab::gui {
@@ -34,13 +35,22 @@ struct GuideView {
     bool shares = false;
     std::string typed_line, line_complaint;
 
-    bool has_dialog() const { return listing.is_open || glossary || shares; }
-    void close_dialogs() { listing.is_open = glossary = shares = false; }
+    struct Connect {
+        bool is_open = false;
+        bool closes_when_up = false;
+        std::string host, prefix, complaint;
+        std::string secret;    // Only while it is being typed.
+        std::string question;  // That the secret is for.
+    } connect;
+
+    bool has_dialog() const { return listing.is_open || glossary || shares || connect.is_open; }
+    void close_dialogs() { listing.is_open = glossary = shares = connect.is_open = false; }
 };
 
 struct GuideScreen : Screen {
     Tutor& tutor;
     GuideView& guide;
+    Connection& connection;
 };
 
 constexpr float lesson_list_ems = 9;
@@ -94,6 +104,10 @@ void draw_cross(ImVec2 middle, float size, ImU32 colour);
 
 void open_glossary(const GuideScreen& screen);
 void draw_glossary(const GuideScreen& screen);
+void open_connect(const GuideScreen& screen);
+void draw_connect(const GuideScreen& screen);
+// Across the window, while another machine is being waited for or has been lost.
+void draw_link_state(const GuideScreen& screen);
 void open_sharing(const GuideScreen& screen);
 void copy_line(const GuideScreen& screen);
 void draw_sharing(const GuideScreen& screen);

@@ -8,10 +8,11 @@ namespace {
 
 std::string label_of(const Bench& bench, const lab::Device& device) {
     if (device.is_gpu()) return device.name() + " (" + device.id() + ")";
+    if (device.site) return device.name();
     return bench.devices().size() == 1 ? "No GPU: CPU engine" : "CPU engine";
 }
 
-void draw_device_picker(const Screen& screen, float width) {
+void draw_device_picker(const GuideScreen& screen, float width) {
     Ui& ui = screen.ui;
     Bench& bench = screen.bench;
     const std::string current =
@@ -24,6 +25,8 @@ void draw_device_picker(const Screen& screen, float width) {
         for (const lab::Device& device : bench.devices()) {
             if (ui.item(label_of(bench, device), device == bench.request().device)) bench.choose_device(device);
         }
+        ImGui::Separator();
+        if (ui.item("Connect to a GPU elsewhere…")) open_connect(screen);
     });
     ImGui::EndDisabled();
 }

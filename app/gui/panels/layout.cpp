@@ -86,6 +86,7 @@ void draw_workbench(const GuideScreen& screen) {
     const bool is_wide = ImGui::GetIO().DisplaySize.x >= ui.em(wide_ems);
     draw_header(screen, !is_wide);
     draw_mistakes(screen);
+    draw_link_state(screen);
     if (is_wide) {
         ui.card("lessons", {ui.em(lesson_list_ems), 0}, [&] { draw_lesson_list(screen); });
         ImGui::SameLine();
@@ -177,6 +178,7 @@ void draw_layout(const GuideScreen& screen) {
     draw_help(screen);
     draw_glossary(screen);
     draw_sharing(screen);
+    draw_connect(screen);
     draw_listing(screen);
     ImGui::End();
     draw_notice(screen);

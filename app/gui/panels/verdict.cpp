@@ -152,6 +152,9 @@ std::string describe_conditions(const Bench& bench, const lab::Result& result) {
         if (result.verdict && result.verdict->wrong > 0)
             text += " This launch has " + format_count(result.verdict->wrong) + " wrong.";
     }
+    if (result.program && bench.request().device.site) text += " A whole program runs on this computer.";
+    if (result.waited_seconds > quiet_seconds)
+        text += " It waited " + format_milliseconds(result.waited_seconds * 1e3) + " for the device.";
     if (result.request.device.is_gpu()) return text;
     if (const auto seed = result.request.options.shuffle)
         text += fmt::format(" The order is shuffled, with seed {}.", *seed);

@@ -147,6 +147,7 @@ bool Bench::update(bool dragging) {
 void Bench::accept(lab::Result result) {
     Desk& owner = desks_.at(result.request.lesson->id);
     if (result.request.lesson != owner.request.lesson) return;  // It has been reloaded since.
+    if (is_cut_off(result)) return;
     if (applied_ && result.ticket == applied_->ticket) applied_ = result;
     owner.history.update(result);
 
@@ -286,14 +287,17 @@ void Bench::return_to_source() {
 
 void Bench::choose_device(const lab::Device& device) {
     lab::Request controls = request();
-    controls.device = device;
     before_applying_.reset();
-    if (device.is_gpu()) {
-        // The check and the counts must see the kernel as this GPU runs it.
-        controls.options.wavefront = device.info.wavefront;
-        controls.options.shuffle.reset();
-    }
+    use_device(device, controls);
     set(std::move(controls));
+}
+
+void Bench::use_device(const lab::Device& device, lab::Request& controls) {
+    controls.device = device;
+    if (!device.is_gpu()) return;
+    // The check and the counts must see the kernel as this GPU runs it.
+    controls.options.wavefront = device.info.wavefront;
+    controls.options.shuffle.reset();
 }
 
 void Bench::set(lab::Request request) {
@@ -307,6 +311,8 @@ void Bench::restore(const lab::Request& past) {
     lab::Request controls = past;
     controls.picture = request().picture;
     controls.options = request().options;
+    if (controls.device.site && std::ranges::count(devices_, controls.device) == 0)
+        controls.device = request().device;
     if (controls.device.is_gpu()) controls.options.shuffle.reset();
     controls.variant = desk().kernels.latest(past.variant);
     if (!desk().kernels.has(controls.variant) &&

@@ -58,6 +58,9 @@ public:
 
     void choose_lesson(const std::shared_ptr<const course::Lesson>& lesson);
     void choose_device(const lab::Device& device);
+    // Lists another machine's devices, in place of any that were, and moves to `chosen` if it is given. From
+    // one that is no longer listed, launches move to the CPU engine.
+    void offer(const std::vector<lab::Device>& remote, const std::optional<lab::Device>& chosen = {});
     // Changes the controls, and launches if `live` is on.
     void set(lab::Request request);
     // Sets the controls as a step or a teacher's line says, and launches. Until the variant, the size or the
@@ -125,6 +128,8 @@ private:
     // Returns whether the chosen variant has changed.
     bool take_edits(bool waits_for_pause);
     void submit();
+    static void use_device(const lab::Device& device, lab::Request& controls);
+    static bool is_cut_off(const lab::Result& result);
     void pass_gate();
     void start(const lab::Request& request);
     void attach_check();

@@ -38,8 +38,8 @@ bool Bench::apply(const course::Settings& settings, bool at_own_size) {
     if (!launcher_) unapplied_ = settings;
     if (next.device.is_gpu()) {
         next.options.wavefront = next.device.info.wavefront;
-    } else if (const auto engine = std::ranges::find(devices_, lab::Backend::Cpu, &lab::Device::backend);
-               engine != devices_.end()) {
+    } else if (const auto engine = std::ranges::find_if(devices_, &lab::Device::is_own_engine);
+               engine != devices_.end() && !next.device.site) {
         next.device = *engine;
     }
     next.options.previews = true;

@@ -170,6 +170,15 @@ bool Ui::field(const std::string& name, std::string& value, const char* example,
     return entered;
 }
 
+bool Ui::secret_field(const std::string& name, std::string& value) {
+    ImGui::SetNextItemWidth(-1);
+    const bool entered = ImGui::InputText(
+        ("##" + name).c_str(), &value,
+        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_Password | ImGuiInputTextFlags_NoUndoRedo);
+    record(name);
+    return entered;
+}
+
 void Ui::menu(const std::string& label, const std::function<void()>& items) {
     if (button(label)) ImGui::OpenPopup(label.c_str());
     ImGui::SetNextWindowPos({ImGui::GetItemRectMax().x, ImGui::GetItemRectMin().y - em(0.2F)}, ImGuiCond_Always,

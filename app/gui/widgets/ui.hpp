@@ -50,6 +50,8 @@ public:
     // A box for text, of several lines if it is given a height. Escape keeps what was typed. Returns whether
     // Enter was pressed in a box of one line.
     bool field(const std::string& name, std::string& value, const char* example, ImVec2 size);
+    // One line, across the dialog, that shows and records none of what is typed.
+    bool secret_field(const std::string& name, std::string& value);
     // A button that drops a list, whose `items` calls `item` for each line.
     void menu(const std::string& label, const std::function<void()>& items);
     // One of a row of buttons of which one is chosen.

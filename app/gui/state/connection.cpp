@@ -1,0 +1,120 @@
+#include "gui/state/connection.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace hiplab::gui {
+namespace {
+
+using SiteState = lab::Site::State;
+
+constexpr double longest_pause_seconds = 30;
+
+}  // namespace
+
+void Connection::connect(const lab::Route& route, const std::string& device) {
+    disconnect();
+    site_ = std::make_shared<lab::Site>(
+        route, lab::Site::Options{idle_seconds_, true, [wake = wake_](const lab::Site::Status&) { wake(); }});
+    wanted_ = device;
+    retry();
+}
+
+void Connection::hang_up() {
+    if (site_) site_->close();
+    surveyor_ = {};
+}
+
+void Connection::disconnect() {
+    if (state_ == State::None) return;
+    hang_up();
+    if (state_ == State::Connected) bench_.offer({});
+    state_ = State::None;
+    site_.reset();
+    survey_ = {};
+    status_ = {};
+    trouble_.clear();
+    pause_.reset();
+    has_worked_ = false;
+    failures_ = 0;
+}
+
+void Connection::retry() {
+    if (survey_.valid()) return;
+    if (!has_worked_) trouble_.clear();
+    is_expected_ = true;
+    seek();
+}
+
+void Connection::seek() {
+    state_ = State::Seeking;
+    pause_.reset();
+    std::packaged_task<lab::Survey()> task([site = site_] {
+        return lab::survey_devices({lab::all_backends.begin(), lab::all_backends.end()}, site);
+    });
+    survey_ = task.get_future();
+    surveyor_ = std::jthread([task = std::move(task), wake = wake_]() mutable {
+        task();
+        wake();
+    });
+}
+
+void Connection::answer(const std::string& text) {
+    status_.question.reset();
+    site_->answer(text);
+}
+
+std::optional<double> Connection::seconds_to_retry() const {
+    return pause_ ? std::optional(std::max(0.0, *pause_ - paused_.seconds())) : std::nullopt;
+}
+
+bool Connection::update() {
+    if (state_ == State::None) return false;
+    const State before = state_;
+    const lab::Site::Status last = std::exchange(status_, site_->status());
+    has_expected_question_ |= is_expected_ && status_.question && status_.question != last.question;
+    // The bench must know this machine's devices first.
+    if (survey_.valid() && !bench_.devices().empty() &&
+        survey_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+        is_expected_ = false;
+        try {
+            lab::Survey survey = survey_.get();
+            arrive(survey);
+        } catch (const lab::LinkError& error) {
+            break_off(error.what(), has_worked_ && error.outlook != lab::LinkError::Outlook::Lasting);
+        } catch (const std::exception& error) {
+            break_off(error.what(), false);
+        }
+    } else if (state_ == State::Connected && status_.state == SiteState::Lost) {
+        const lab::Device& used = bench_.chosen_device();
+        wanted_ = used.site ? std::optional(used.id()) : std::nullopt;
+        bench_.offer({});
+        break_off(status_.reason, status_.may_pass);
+    } else if (seconds_to_retry() == 0.0) {
+        seek();
+    } else if (state_ == State::Connected && status_.state == SiteState::Resting &&
+               last.state == SiteState::Up) {
+        bench_.notice = {"The device " + route().place() +
+                         " was idle, and has been given back. The next launch takes one again."};
+    }
+    return state_ != before || status_ != last;
+}
+
+void Connection::arrive(lab::Survey& survey) {
+    const lab::Device device = survey.choose(wanted_.value_or(""));
+    bench_.offer(survey.devices, wanted_ ? std::optional(device) : std::nullopt);
+    if (has_worked_) bench_.notice = {"The link to " + route().name() + " is back."};
+    state_ = State::Connected;
+    has_worked_ = true;
+    failures_ = 0;
+    trouble_.clear();
+}
+
+void Connection::break_off(const std::string& reason, bool may_pass) {
+    state_ = State::Broken;
+    trouble_ = reason;
+    paused_.restart();
+    if (may_pass) pause_ = std::min(std::exp2(++failures_), longest_pause_seconds);
+}
+
+}  // namespace hiplab::gui

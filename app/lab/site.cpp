@@ -1,0 +1,238 @@
+#include "lab/site.hpp"
+
+#include <sys/eventfd.h>
+
+#include <algorithm>
+#include <random>
+
+namespace hiplab::lab {
+namespace {
+
+using Kind = protocol::Packet::Kind;
+using Seconds = std::chrono::duration<double>;
+
+// sshd lets in about ten logins at a time, and one that waits for a password counts.
+constexpr double busy_patience_seconds = 45;
+// A launch that takes the place of another keeps its place in the queue.
+constexpr double unwanted_seconds = 0.5;
+// What is said during a login that is quicker than this is only a banner.
+constexpr double quiet_seconds = 3;
+constexpr std::size_t kept_error_bytes = 4000;
+
+LinkError closed_error(const Route& route) {
+    return LinkError("the link to " + route.name() + " has been closed.", LinkError::Outlook::Lasting);
+}
+
+}  // namespace
+
+Site::Site(Route route, Options options)
+    : route_(std::move(route)),
+      options_(std::move(options)),
+      wake_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
+      thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+
+Site::~Site() { close(); }
+
+Site::Status Site::status() const {
+    const std::scoped_lock lock(mutex_);
+    return status_;
+}
+
+double Site::round_trip_seconds() const {
+    const std::scoped_lock lock(mutex_);
+    return round_trip_;
+}
+
+void Site::answer(std::string text) {
+    const std::scoped_lock lock(mutex_);
+    answer_ = std::move(text);
+    status_.question.reset();
+    nudge();
+}
+
+void Site::close() {
+    thread_.request_stop();
+    const std::scoped_lock lock(mutex_);
+    for (auto& [number, channel] : channels_) channel.failure = closed_error(route_);
+    status_ = {State::Lost, closed_error(route_).what()};
+    nudge();
+}
+
+void Site::nudge() {
+    eventfd_write(wake_.get(), 1);
+    changed_.notify_all();
+}
+
+void Site::set_status(Status status) {
+    if (status == status_ || thread_.get_stop_token().stop_requested()) return;
+    status_ = std::move(status);
+    options_.on_change(status_);
+}
+
+bool Site::is_wanted() const {
+    return std::ranges::any_of(channels_, [](const auto& entry) { return entry.second.is_live(); });
+}
+
+void Site::fail(const LinkError& error) {
+    for (auto& [number, channel] : channels_) {
+        if (channel.is_live()) channel.failure = error;
+    }
+    set_status({State::Lost, error.what(), error.outlook != LinkError::Outlook::Lasting});
+    changed_.notify_all();
+}
+
+void Site::serve(const std::stop_token& stop) {
+    std::minstd_rand random{std::random_device()()};
+    std::optional<Stopwatch> turned_away;
+    std::unique_lock lock(mutex_);
+    while (changed_.wait(lock, stop, [this] { return is_wanted(); }) && !stop.stop_requested()) {
+        set_status({State::Connecting});
+        closed_.clear();
+        answer_.reset();
+        lock.unlock();
+        std::optional<LinkError> failure;
+        try {
+            visit(stop);
+        } catch (const LinkError& error) {
+            failure = error;
+        } catch (const std::exception& error) {
+            failure = LinkError(error.what(), LinkError::Outlook::Lasting);
+        }
+        lock.lock();
+        if (failure && failure->outlook == LinkError::Outlook::Busy && is_wanted()) {
+            const double spent = (turned_away ? *turned_away : turned_away.emplace()).seconds();
+            const Seconds pause(std::uniform_real_distribution(0.1, 1 + spent / 10)(random));
+            changed_.wait_for(lock, stop, pause, [] { return false; });
+            if (spent < busy_patience_seconds && is_wanted()) continue;
+        }
+        turned_away.reset();
+        if (failure) fail(*failure);
+    }
+}
+
+void Site::visit(const std::stop_token& stop) {
+    Tunnel tunnel(route_, options_.has_window);
+    for (const Stopwatch clock; !stop.stop_requested();) {
+        const std::vector<protocol::Packet> packets = tunnel.exchange(wake_);
+        eventfd_t ignored = 0;
+        eventfd_read(wake_.get(), &ignored);
+
+        const std::scoped_lock lock(mutex_);
+        for (const protocol::Packet& packet : packets) deliver(packet);
+        if (answer_) tunnel.answer(*std::exchange(answer_, std::nullopt));
+        round_trip_ = tunnel.round_trip_seconds();
+        if (!is_needed(tunnel)) return set_status({State::Resting});
+        if (tunnel.is_up()) {
+            if (status_.state != State::Up) since_beat_.restart();
+            set_status({State::Up});
+            hand_over(tunnel);
+        } else {
+            set_status({.state = tunnel.is_queued() ? State::Queued : State::Connecting,
+                        .said = clock.seconds() > quiet_seconds ? tunnel.said() : "",
+                        .question = tunnel.question()});
+        }
+        changed_.notify_all();
+    }
+}
+
+bool Site::is_needed(const Tunnel& tunnel) {
+    if (!tunnel.is_up()) return is_wanted() || unused_.seconds() < unwanted_seconds;
+    const double limit = options_.idle_seconds.value_or(route_.via.empty() ? HUGE_VAL : default_idle_seconds);
+    if (unused_.seconds() < limit) return true;
+    // To their owners, they have died while they were idle.
+    for (auto& [number, channel] : channels_) {
+        if (channel.is_live()) channel.ending.emplace();
+    }
+    return false;
+}
+
+void Site::hand_over(Tunnel& tunnel) {
+    protocol::Wire& wire = tunnel.wire();
+    for (const std::uint32_t number : std::exchange(closed_, {})) {
+        wire.forget(number);
+        wire.post(Kind::Close, number);
+    }
+    for (auto& [number, channel] : channels_) {
+        if (!channel.is_live()) continue;
+        if (!std::exchange(channel.is_open, true)) wire.post(Kind::Open, number, name_of(channel.backend));
+        if (!channel.unsent.empty()) wire.post(Kind::Data, number, std::exchange(channel.unsent, {}).view());
+    }
+}
+
+void Site::deliver(const protocol::Packet& packet) {
+    if (packet.kind == Kind::Beat) return since_beat_.restart();
+    const auto found = channels_.find(packet.runner);
+    if (found == channels_.end()) return;
+    Channel& channel = found->second;
+    if (packet.kind == Kind::Data) {
+        channel.unread.append(packet.bytes);
+    } else if (packet.kind == Kind::Errors) {
+        channel.errors += packet.bytes;
+        channel.errors.erase(0, channel.errors.size() - std::min(channel.errors.size(), kept_error_bytes));
+    } else if (packet.kind == Kind::Absent) {
+        channel.is_absent = true;
+        channel.ending.emplace();
+    } else if (packet.kind == Kind::Ended) {
+        channel.ending = {static_cast<std::uint8_t>(packet.bytes.at(0)), packet.bytes.at(1)};
+    }
+}
+
+RemoteRunner::RemoteRunner(Backend backend, std::shared_ptr<Site> site) : site_(std::move(site)) {
+    const std::scoped_lock lock(site_->mutex_);
+    if (site_->thread_.get_stop_token().stop_requested()) throw closed_error(site_->route_);
+    number_ = ++site_->last_number_;
+    channel_ = &site_->channels_[number_];
+    channel_->backend = backend;
+    site_->unused_.restart();
+    site_->nudge();
+}
+
+RemoteRunner::~RemoteRunner() {
+    const std::scoped_lock lock(site_->mutex_);
+    if (channel_->is_open && channel_->is_live()) site_->closed_.push_back(number_);
+    site_->channels_.erase(number_);
+    site_->nudge();
+}
+
+void RemoteRunner::send(const protocol::Request& request) {
+    const std::scoped_lock lock(site_->mutex_);
+    protocol::send(channel_->unsent, request);
+    site_->unused_.restart();
+    site_->nudge();
+}
+
+std::optional<protocol::Reply> RemoteRunner::receive(double seconds) {
+    std::unique_lock lock(site_->mutex_);
+    const auto has_message = [this] {
+        channel_->has_greeted = channel_->has_greeted || channel_->unread.take_greeting();
+        return channel_->has_greeted && channel_->unread.holds_message();
+    };
+    site_->changed_.wait_for(lock, Seconds(seconds), [&] {
+        site_->unused_.restart();
+        return has_message() || !channel_->is_live();
+    });
+    if (has_message()) return protocol::receive_reply(channel_->unread);
+    if (channel_->failure) throw *channel_->failure;
+    if (channel_->is_absent) throw NoRunner("it has no runner " + site_->route_.place());
+    if (channel_->ending) throw protocol::StreamEnded();
+    return std::nullopt;
+}
+
+std::optional<protocol::Phase> RemoteRunner::delay() const {
+    const std::scoped_lock lock(site_->mutex_);
+    if (channel_->is_open || site_->status_.state == Site::State::Up) return std::nullopt;
+    return site_->status_.state == Site::State::Queued ? protocol::Phase::Queued : protocol::Phase::Connecting;
+}
+
+// The relay beats only when all that it had to say has gone.
+double RemoteRunner::silent_seconds() const {
+    const std::scoped_lock lock(site_->mutex_);
+    return site_->since_beat_.seconds();
+}
+
+std::pair<Ending, std::string> RemoteRunner::end() const {
+    const std::scoped_lock lock(site_->mutex_);
+    return {channel_->ending.value_or(Ending()), channel_->errors};
+}
+
+}  // namespace hiplab::lab
