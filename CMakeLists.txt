@@ -35,6 +35,7 @@ function(hiplab_library name)
 endfunction()
 
 # Programs find their data in ../share/hiplab. In a build tree that is made of links, so edits show at once.
+# All of it is installed, but for names that start with "test-".
 function(hiplab_share name target)
   set(link ${PROJECT_BINARY_DIR}/share/hiplab/${name})
   cmake_path(GET link PARENT_PATH folder)
@@ -49,6 +50,7 @@ endforeach()
 foreach(part base protocol names cpu runner relay program course estimate media lab gui cli)
   add_subdirectory(app/${part})
 endforeach()
+add_subdirectory(packaging)
 
 if(HIPLAB_TESTS)
   enable_testing()

@@ -33,6 +33,7 @@ add_suite(window-tests gui/editor_test.cpp gui/findings_test.cpp gui/inside_test
 add_suite(teaching-tests course/bookmark_test.cpp course/progress_test.cpp cli/hand_in_test.cpp gui/teaching_test.cpp)
 add_suite(course-tests cli/authoring_test.cpp course/course_test.cpp course/settings_test.cpp)
 add_suite(checker-tests cli/check_test.cpp cli/program_api_test.cpp cli/run_test.cpp cli/schedule_test.cpp)
+add_suite(install-tests cli/install_test.cpp lab/diagnosis_test.cpp)
 add_suite(export-tests cli/export_test.cpp lab/cpp_expression_test.cpp)
 
 add_executable(estimate-bench bench/estimate_bench.cpp)

@@ -247,7 +247,8 @@ void print_json(const std::vector<lab::Device>& devices) {
     print(list);
 }
 
-void print_json(const std::vector<lab::Check>& checks, bool usable) {
+void print_json(const std::vector<lab::Check>& checks, bool usable,
+                const std::optional<lab::SelfTest>& self_test) {
     Json list = Json::array();
     for (const lab::Check& check : checks) {
         constexpr std::array states{"found", "absent", "missing"};
@@ -256,7 +257,23 @@ void print_json(const std::vector<lab::Check>& checks, bool usable) {
                         {"detail", check.detail},
                         {"mend", check.mend.empty() ? Json() : Json(check.mend)}});
     }
-    print({{"usable", usable}, {"checks", list}});
+    Json document{{"usable", usable}, {"checks", list}};
+    if (self_test) {
+        Json trials = Json::array();
+        for (const lab::SelfTest::Trial& trial : self_test->trials) {
+            trials.push_back({{"lesson", trial.lesson},
+                              {"variant", trial.variant},
+                              {"size", trial.size},
+                              {"passed", trial.passed},
+                              {"detail", trial.detail},
+                              {"kernel_ms", or_null(trial.kernel_milliseconds)}});
+        }
+        document["self_test"] = {{"device", self_test->device.id()},
+                                 {"passed", self_test->failures() == 0},
+                                 {"report", self_test->report},
+                                 {"trials", trials}};
+    }
+    print(document);
 }
 
 void print_json(const lab::Result& result, const Inspected& inspected) {

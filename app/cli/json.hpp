@@ -7,6 +7,7 @@
 #include "lab/diagnosis.hpp"
 #include "lab/exercise.hpp"
 #include "lab/program.hpp"
+#include "lab/self_test.hpp"
 #include "lab/sweep.hpp"
 
 namespace hiplab::cli {
@@ -23,7 +24,8 @@ void print_created_json(const std::vector<std::filesystem::path>& files);
 void print_setup_json(const std::string& folder);
 void print_json(const course::Course& course);
 void print_json(const std::vector<lab::Device>& devices);
-void print_json(const std::vector<lab::Check>& checks, bool usable);
+void print_json(const std::vector<lab::Check>& checks, bool usable,
+                const std::optional<lab::SelfTest>& self_test);
 void print_json(const lab::Result& result, const Inspected& inspected);
 std::string report_json(const lab::ProgramRequest& request, const lab::ProgramResult& result);
 void print_estimate_json(const lab::Result& result);

@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "cli/grammar.hpp"
 
 namespace hiplab::cli {
 namespace {
@@ -107,6 +108,14 @@ void add_bench(CLI::App& app, Options& options) {
     add_text(app, "--timeout", options.timeout, "SECONDS", "How long a kernel may run (default: 10)");
 }
 
+void add_doctor(CLI::App& app, Options& options) {
+    app.add_flag("--self-test", options.self_test, "Also run every lesson on the device, and write a report");
+    add_text(app, "--report", options.output, "OUT.md",
+             "The self-test's report (default: hiplab-self-test.md)");
+    add_list(app, "--only", options.only, "LESSON", "Test only that lesson");
+    add_text(app, "--timeout", options.timeout, "SECONDS", "How long a kernel may run (default: 10)");
+}
+
 void add_window(CLI::App& app, Options& options) {
     add_text(app, "--lesson", options.lesson, "ID", "The lesson that the window opens on (default: your last)");
     add_text(app, "--go", options.line, "LINE", "Open on the page and the settings of a teacher's line");
@@ -125,6 +134,24 @@ void add_window(CLI::App& app, Options& options) {
              "Draw the first result, save the window, and exit");
     add_text(app, "--widget-map", options.widget_map, "FILE",
              "Keep FILE up to date with what is on screen, and where, for tests");
+}
+
+// The manual page and the shells' completions are made from this, so they cannot fall behind.
+Grammar grammar_of(const CLI::App& app) {
+    Grammar grammar{app.get_name(), app.get_description(), app.get_footer()};
+    for (const CLI::Option* option : app.get_options()) {
+        if (option->get_group().empty()) continue;  // CLI11's way to hide one.
+        (option->nonpositional() ? grammar.flags : grammar.operands)
+            .push_back({.name = option->get_name(),
+                        .shape = option->get_items_expected_max() == 0 ? "" : option->get_type_name(),
+                        .about = option->get_description(),
+                        .is_required = option->get_required(),
+                        .repeats = option->get_expected_max() > 1});
+    }
+    for (const CLI::App* command : app.get_subcommands({})) {
+        if (!command->get_group().empty()) grammar.commands.push_back(grammar_of(*command));
+    }
+    return grammar;
 }
 
 // Flags that only the window has would otherwise be dropped in silence when a command follows them.
@@ -176,8 +203,10 @@ Options parse_options(int count, const char* const* words) {
     };
     add_command("lessons", Command::Lessons, "List the lessons and their variants");
     add_command("devices", Command::Devices, "List the devices, the best first");
-    add_command("doctor", Command::Doctor, "Say what this machine has, and how to get what it lacks");
     add_command("setup", Command::Setup, "Build the runner in your home folder on the --remote machine");
+    add_doctor(
+        add_command("doctor", Command::Doctor, "Say what this machine has, and how to get what it lacks"),
+        options);
     const auto add_lesson_command = [&](const char* name, Command command, const char* about) -> CLI::App& {
         CLI::App& added = add_command(name, command, about);
         add_text(added, "lesson", options.lesson, "ID", "One that `hiplab lessons` lists")->required();
@@ -207,6 +236,12 @@ Options parse_options(int count, const char* const* words) {
         ->required();
     add_course_commands(add_command, options);
 
+    if (count > 1 && (words[1] == manual_flag || words[1] == complete_flag)) {
+        const Grammar grammar = grammar_of(app);
+        words[1] == manual_flag ? print_manual_page(grammar, app.version())
+                                : print_completions(grammar, {words + 2, words + count});
+        return {.command = Command::Done};
+    }
     const auto* const own_end = std::find(words, words + count, std::string_view("--"));
     if (own_end != words + count && std::find(words, own_end, std::string_view("run")) != own_end) {
         options.arguments.assign(own_end + 1, words + count);

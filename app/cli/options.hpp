@@ -45,7 +45,7 @@ struct Options {
     Typed shuffle;
     Typed exercise;
     std::vector<std::string> lesson_folders, words, only;
-    bool untimed = false, show = false;
+    bool untimed = false, show = false, self_test = false;
     std::vector<std::string> files, include_folders, defines, arguments;
 
     Typed screenshot, video, camera, window_size, theme, widget_map, line;

@@ -4,7 +4,11 @@
 
 namespace hiplab::cpu {
 
-std::string clang_path() { return HIPLAB_CLANG; }
+std::string clang_path() {
+    // The bundle carries a clang of its own, for machines that have none.
+    const std::filesystem::path carried = data_folder() / "toolchain" / "clang++";
+    return std::filesystem::exists(carried) ? carried.string() : HIPLAB_CLANG;
+}
 
 std::string architecture_with(std::uint32_t wavefront) { return wavefront == 64 ? "gfx942" : "gfx1100"; }
 

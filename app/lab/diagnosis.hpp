@@ -1,10 +1,10 @@
 // What this machine has of the things that hiplab uses, and how to get the rest.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "lab/machine.hpp"
 #include "lab/survey.hpp"
 
 namespace hiplab::lab {
@@ -19,9 +19,9 @@ struct Check {
     std::string mend = {};  // A command, wherever there is one.
 };
 
-// `root` is where /sys and /dev are looked for.
-Check diagnose_backend(const BackendReport& report, const std::vector<Device>& devices,
-                       const std::filesystem::path& root = "/");
+// The backend's own check, and then one for each trap that the machine has fallen into.
+std::vector<Check> diagnose_backend(const BackendReport& report, const std::vector<Device>& devices,
+                                    const Machine& machine);
 
 // Everything but the display.
 std::vector<Check> diagnose(const Survey& survey);

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "base/files.hpp"
-#include "lab/diagnosis.hpp"
 #include "lab/watchdog.hpp"
 #include "lab/wording.hpp"
 #include "support/fixtures.hpp"
@@ -95,20 +94,6 @@ TEST(Survey, PrefersACardToAnIntegratedGpuAndAnyGpuToTheCpu) {
     std::vector<std::string> ids(devices.size());
     std::ranges::transform(devices, ids.begin(), &Device::id);
     EXPECT_THAT(ids, testing::ElementsAre("hip:1", "cuda:0", "hip:0", "cpu"));
-}
-
-TEST(Diagnosis, OffersAMendOnlyWhereThereIsACard) {
-    const TempFolder root;
-    const auto diagnose = [&](Backend backend, bool built) {
-        return diagnose_backend({backend, built}, {}, root.path);
-    };
-    EXPECT_EQ(diagnose(Backend::Hip, true).state, Check::State::Absent);
-    root.write("sys/bus/pci/devices/0000:03:00.0/vendor", "0x1002\n");
-    root.write("sys/bus/pci/devices/0000:03:00.0/class", "0x030000\n");
-    EXPECT_THAT(diagnose(Backend::Hip, false).mend, HasSubstr("libamdhip64-dev"));
-    EXPECT_THAT(diagnose(Backend::Hip, true).mend, HasSubstr("modprobe amdgpu"));
-    EXPECT_EQ(diagnose(Backend::Cuda, true).state, Check::State::Absent);
-    EXPECT_THAT(diagnose(Backend::Cpu, false).mend, HasSubstr("llvm-19-dev"));
 }
 
 }  // namespace

@@ -1,0 +1,45 @@
+# The installed tree, and the Debian package that is made of it. docs/installing.md describes both.
+
+get_directory_property(runners DIRECTORY ../app/runner BUILDSYSTEM_TARGETS)
+list(FILTER runners INCLUDE REGEX "^hiplab-")
+set(programs hiplab ${runners})
+if(TARGET hiplab-program)
+  list(APPEND programs hiplab-program)
+endif()
+# An SDK in /opt/rocm or /usr/local/cuda must still be found.
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS ${programs} DESTINATION bin)
+
+install(CODE "set(build \"${PROJECT_BINARY_DIR}\")")
+install(SCRIPT install_from_build.cmake)
+
+install(FILES ../assets/hiplab.desktop DESTINATION share/applications)
+install(FILES ../assets/hiplab.svg DESTINATION share/icons/hicolor/scalable/apps)
+install(FILES completion/hiplab.bash DESTINATION share/bash-completion/completions RENAME hiplab)
+install(FILES completion/hiplab.zsh DESTINATION share/zsh/vendor-completions RENAME _hiplab)
+install(FILES completion/hiplab.fish DESTINATION share/fish/vendor_completions.d)
+install(FILES ../README.md ../LICENSE DESTINATION share/doc/hiplab)
+install(FILES ../LICENSE DESTINATION share/doc/hiplab RENAME copyright)
+install(DIRECTORY ../docs DESTINATION share/doc/hiplab)
+# What these packages hold is in the tree, or compiled into its programs.
+foreach(package fonts-inter fonts-jetbrains-mono libimgui-dev libcli11-dev nlohmann-json3-dev libdtl-dev libfmt-dev)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/hiplab/licences RENAME ${package} OPTIONAL)
+endforeach()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_THREADS 0)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_PACKAGE_CONTACT "The hiplab authors <root@localhost>")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "sandbox for learning GPU programming in HIP")
+set(CPACK_PACKAGE_DESCRIPTION
+  "Pick a lesson, change the grid, the block or the kernel, and see at once
+whether the answer is right, how long it took, and why. It runs on AMD and
+NVIDIA GPUs, on a GPU across the network, and with no GPU at all.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION education)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/dependencies.cmake)
+include(CPack)

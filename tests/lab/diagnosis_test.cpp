@@ -1,0 +1,211 @@
+#include "lab/diagnosis.hpp"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <sys/fsuid.h>
+#include <unistd.h>
+
+#include "support/fixtures.hpp"
+
+namespace hiplab::test {
+namespace {
+
+using namespace testing;
+using lab::Backend;
+using lab::Check;
+namespace fs = std::filesystem;
+
+constexpr unsigned rx_6800 = 100300, rx_6700 = 100301, ryzen_7000 = 100306, rx_7900 = 110000, rx_9070 = 120001,
+                   mi_250 = 90010;
+
+auto is_trap(const std::string& name, const std::string& detail, const std::string& mend) {
+    return AllOf(Field(&Check::name, name), Field(&Check::state, Check::State::Missing),
+                 Field(&Check::detail, HasSubstr(detail)), Field(&Check::mend, StartsWith(mend)));
+}
+
+// A made-up machine: a processor, and the GPUs that a test plugs in.
+class Diagnosis : public Test {
+protected:
+    Diagnosis() {
+        root.write("sys/class/kfd/kfd/topology/nodes/0/properties", "cpu_cores_count 16\nsimd_count 0\n");
+    }
+
+    void plug_in_without_driver(const std::string& vendor = "0x1002") {
+        const std::string slot = fmt::format("sys/bus/pci/devices/0000:0{}:00.0/", ++cards);
+        root.write(slot + "vendor", vendor + "\n");
+        root.write(slot + "class", "0x030000\n");
+    }
+
+    void plug_in(unsigned version) {
+        plug_in_without_driver();
+        root.write("dev/kfd", "");
+        root.write(fmt::format("dev/dri/renderD{}", 127 + cards), "");
+        root.write(fmt::format("sys/class/kfd/kfd/topology/nodes/{}/properties", cards),
+                   fmt::format("cpu_cores_count 0\nsimd_count {}\ngfx_target_version {}\nvendor_id 4098\n"
+                               "drm_render_minor {}\nunique_id {}\n",
+                               version == ryzen_7000 ? 4 : 120, version, 127 + cards, 0xabc0 + cards));
+    }
+
+    std::vector<Check> diagnose(bool finds_gpu, Backend backend = Backend::Hip) const {
+        // Root may open anything, so this thread looks at files as nobody. For others that changes nothing.
+        fs::permissions(root.path, fs::perms::all);
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root.path)) {
+            const bool is_shut = entry.path() == machine.path(shut);
+            fs::permissions(entry, is_shut ? fs::perms::none : fs::perms::all);
+        }
+        const int before = setfsuid(65534);
+        std::vector<Check> checks = diagnose_backend(
+            {backend, built, sdk}, std::vector<lab::Device>(finds_gpu ? 1 : 0, {backend}), machine);
+        setfsuid(static_cast<uid_t>(before));
+        return checks;
+    }
+
+    std::vector<Check> traps(bool finds_gpu) const {
+        const std::vector<Check> checks = diagnose(finds_gpu);
+        return {checks.begin() + 1, checks.end()};
+    }
+
+    TempFolder root;
+    lab::Machine machine{root.path};
+    unsigned cards = 0;
+    bool built = true;
+    std::string sdk = "HIP 6.4", shut = "/nothing";
+};
+
+TEST_F(Diagnosis, OffersAMendOnlyWhereThereIsACard) {
+    EXPECT_THAT(diagnose(false), ElementsAre(Field(&Check::state, Check::State::Absent)));
+    plug_in_without_driver();
+    EXPECT_THAT(diagnose(false)[0].mend, HasSubstr("modprobe amdgpu"));
+    EXPECT_EQ(diagnose(false, Backend::Cuda)[0].state, Check::State::Absent);
+    plug_in_without_driver("0x10de");
+    EXPECT_THAT(diagnose(false, Backend::Cuda)[0].mend, HasSubstr("nvidia-driver"));
+    built = false;
+    sdk = "";
+    EXPECT_EQ(diagnose(false)[0].mend, "sudo apt-get install libamdhip64-dev && ./start");
+    EXPECT_THAT(diagnose(false, Backend::Cpu)[0].mend, HasSubstr("llvm-19-dev"));
+}
+
+TEST_F(Diagnosis, AHealthyCardHasNoTraps) {
+    plug_in(mi_250);
+    plug_in(mi_250);
+    machine.environment = {{"ROCR_VISIBLE_DEVICES", "1"}, {"HIP_VISIBLE_DEVICES", "0"}};
+    EXPECT_THAT(diagnose(true), ElementsAre(Field(&Check::state, Check::State::Found)));
+}
+
+TEST_F(Diagnosis, APackageWithoutItsOptionalSdk) {
+    machine.has_checkout = false;
+    sdk = "";
+    EXPECT_THAT(diagnose(false)[0].detail, StartsWith("it is not installed. This machine has no AMD card"));
+    root.write("dev/dxg", "");
+    EXPECT_THAT(diagnose(false)[0].detail, HasSubstr("WSL 2"));
+    plug_in(rx_6800);
+    EXPECT_THAT(diagnose(false)[0].mend, AllOf(HasSubstr("libamdhip64-dev"), Not(HasSubstr("&& ./start"))));
+}
+
+TEST_F(Diagnosis, NoAccessToTheDriver) {
+    plug_in(rx_6800);
+    for (const char* file : {"/dev/kfd", "/dev/dri/renderD128"}) {
+        shut = file;
+        EXPECT_THAT(traps(false), ElementsAre(is_trap("ROCm access", file, "sudo usermod -aG render")));
+        EXPECT_THAT(diagnose(false)[0].mend, HasSubstr("usermod"));
+    }
+    machine.environment["USER"] = "ada";
+    root.write("etc/group", fmt::format("render:x:{}:adam\n", getegid()));
+    EXPECT_THAT(traps(false), ElementsAre(is_trap("ROCm access", "not in the render group", "sudo usermod")));
+    root.write("etc/group", fmt::format("render:x:{}:adam,ada\n", getegid()));
+    EXPECT_THAT(traps(false), ElementsAre(is_trap("ROCm access", "after you logged in", "log out")));
+}
+
+TEST_F(Diagnosis, AContainerThatWasNotGivenTheDevices) {
+    plug_in(mi_250);
+    for (const std::string file : {"/dev/dri/renderD128", "/dev/kfd"}) {
+        fs::remove(machine.path(file));
+        EXPECT_THAT(traps(false), ElementsAre(is_trap("ROCm access", "there is no " + file, "in a container")));
+    }
+}
+
+TEST_F(Diagnosis, AKernelOlderThanTheCard) {
+    plug_in_without_driver();
+    root.write("dev/kfd", "");
+    EXPECT_THAT(traps(false), ElementsAre(is_trap("ROCm driver", "lists no GPU", "sudo amdgpu-install")));
+}
+
+TEST_F(Diagnosis, ARadeonThatNeedsAnOverride) {
+    plug_in(rx_6700);
+    const std::string mend = "export HSA_OVERRIDE_GFX_VERSION=10.3.0";
+    EXPECT_THAT(traps(true), ElementsAre(is_trap("ROCm override", "gfx1031", mend)));
+    for (const char* wrong : {"11.0.0", "gfx1030", "10.3", "10.3.0x"}) {
+        machine.environment["HSA_OVERRIDE_GFX_VERSION"] = wrong;
+        EXPECT_THAT(traps(true), ElementsAre(is_trap("ROCm override", "cannot run", mend))) << wrong;
+    }
+    machine.environment["HSA_OVERRIDE_GFX_VERSION"] = "10.3.0";
+    EXPECT_THAT(traps(true), IsEmpty());
+    machine.environment.clear();
+    root.write("opt/rocm/lib/rocblas/library/TensileLibrary_lazy_gfx1031.dat", "");
+    EXPECT_THAT(traps(true), IsEmpty());
+}
+
+TEST_F(Diagnosis, AnOverrideCopiedFromAnotherCardsGuide) {
+    plug_in(rx_7900);
+    machine.environment["HSA_OVERRIDE_GFX_VERSION"] = "10.3.0";
+    EXPECT_THAT(traps(true),
+                ElementsAre(is_trap("ROCm override", "gfx1100", "unset HSA_OVERRIDE_GFX_VERSION")));
+}
+
+TEST_F(Diagnosis, AnIntegratedGpuListedFirst) {
+    plug_in(ryzen_7000);
+    EXPECT_THAT(traps(true), ElementsAre(Field(&Check::name, "ROCm override")));
+    plug_in(rx_7900);
+    EXPECT_THAT(traps(true),
+                ElementsAre(is_trap("ROCm first GPU", "hip:1 (gfx1100)", "export ROCR_VISIBLE_DEVICES=1")));
+    machine.environment["HIP_VISIBLE_DEVICES"] = "0,1";
+    EXPECT_THAT(traps(true),
+                ElementsAre(is_trap("ROCm first GPU", "gfx1036", "unset HIP_VISIBLE_DEVICES; export")));
+    machine.environment = {{"ROCR_VISIBLE_DEVICES", "1"}};
+    EXPECT_THAT(traps(true), IsEmpty());
+}
+
+TEST_F(Diagnosis, TwoListsThatHideEveryDevice) {
+    plug_in(mi_250);
+    plug_in(mi_250);
+    for (const char* second : {"1", "GPU-000000000000ABC2"}) {
+        machine.environment = {{"ROCR_VISIBLE_DEVICES", second}, {"HIP_VISIBLE_DEVICES", "1"}};
+        EXPECT_THAT(traps(false),
+                    ElementsAre(is_trap("ROCm hidden GPUs", "among the 1 that ROCR_VISIBLE_DEVICES",
+                                        "unset HIP_VISIBLE_DEVICES")));
+    }
+    for (const std::string name : {"ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"}) {
+        for (const char* list : {"2", "-1", "", "99999999999999999999999"}) {
+            machine.environment = {{name, list}};
+            EXPECT_THAT(traps(false), ElementsAre(is_trap("ROCm hidden GPUs", name, "unset " + name))) << list;
+        }
+        machine.environment = {{name, "1"}};
+        EXPECT_THAT(traps(false), IsEmpty());
+    }
+}
+
+TEST_F(Diagnosis, ARocmOlderThanTheCard) {
+    plug_in(rx_9070);
+    for (const char* old : {"HIP 5.7", "HIP 6.2"}) {
+        sdk = old;
+        EXPECT_THAT(traps(true), ElementsAre(is_trap("ROCm version", "gfx1201, which needs at least 6.3",
+                                                     "sudo amdgpu-install")));
+    }
+    for (const char* recent : {"HIP 6.3", "HIP 6.10", "HIP 7.0"}) {
+        sdk = recent;
+        EXPECT_THAT(traps(true), IsEmpty());
+    }
+}
+
+TEST_F(Diagnosis, SeveralTrapsAreNamedAtOnce) {
+    plug_in(ryzen_7000);
+    plug_in(rx_7900);
+    sdk = "HIP 5.2";
+    shut = "/dev/kfd";
+    EXPECT_THAT(traps(false),
+                ElementsAre(Field(&Check::name, "ROCm access"), Field(&Check::name, "ROCm version"),
+                            Field(&Check::name, "ROCm first GPU")));
+}
+
+}  // namespace
+}  // namespace hiplab::test
