@@ -47,7 +47,7 @@ foreach(folder lessons kernels assets)
   hiplab_share(${folder} ${PROJECT_SOURCE_DIR}/${folder})
 endforeach()
 
-foreach(part base protocol names cpu runner relay program course estimate media lab gui cli)
+foreach(part base protocol names cpu runner relay program sandbox course estimate media lab grade gui cli)
   add_subdirectory(app/${part})
 endforeach()
 add_subdirectory(packaging)

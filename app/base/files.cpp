@@ -10,11 +10,16 @@
 #include "base/bytes.hpp"
 #include "base/descriptor.hpp"
 #include "base/errors.hpp"
+#include "base/foreign_text.hpp"
 #include "base/user_files.hpp"
 
 namespace hiplab {
 namespace fs = std::filesystem;
 namespace {
+
+[[noreturn]] void refuse_read(std::string_view name, std::string_view reason) {
+    throw InputError(fmt::format("cannot read {}: {}.", name, reason));
+}
 
 [[noreturn]] void refuse_write(const fs::path& path, std::string_view reason) {
     throw InputError(fmt::format("cannot write {}: {}.", path.string(), reason));
@@ -52,27 +57,26 @@ void replace_file(const fs::path& path, std::string_view bytes, bool waits_for_d
 }  // namespace
 
 std::string read_text_file(const fs::path& path) {
-    const auto refuse = [&](std::string_view reason) {
-        return InputError(fmt::format("cannot read {}: {}.", path.string(), reason));
-    };
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!file) throw refuse(system_reason());
-    if (fs::is_directory(path)) throw refuse("it is a folder");
+    if (!file) refuse_read(path.string(), system_reason());
+    if (fs::is_directory(path)) refuse_read(path.string(), "it is a folder");
 
     Bytes bytes(text_file_limit + 1);
     std::size_t size = 0;
     while (const std::size_t count = file.read_some(bytes.data() + size, bytes.size() - size)) size += count;
-    std::string_view rest = bytes.view().substr(0, size);
-    if (rest.find('\0') != std::string_view::npos) {
-        throw refuse("it is not UTF-8 text. If it was saved as \"Unicode\" or UTF-16, save it as UTF-8");
-    }
-    if (size > text_file_limit) throw refuse("it is larger than 1 MiB, the limit for a text file");
+    return as_text(bytes.view().substr(0, size), path.string());
+}
 
-    if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
+std::string as_text(std::string_view bytes, std::string_view name) {
+    if (bytes.find('\0') != std::string_view::npos)
+        refuse_read(name, "it is not UTF-8 text. If it was saved as \"Unicode\" or UTF-16, save it as UTF-8");
+    if (bytes.size() > text_file_limit) refuse_read(name, "it is larger than 1 MiB, the limit for a text file");
+
+    if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
     std::string text;
-    text.reserve(rest.size());
+    text.reserve(bytes.size());
     char previous = 0;
-    for (const char letter : rest) {
+    for (const char letter : bytes) {
         if (letter != '\n' || previous != '\r') text += letter == '\r' ? '\n' : letter;
         previous = letter;
     }

@@ -19,6 +19,7 @@ ExitStatus export_lesson(const Options& options);
 ExitStatus test_exercise(const Options& options);
 ExitStatus look_up(const Options& options);
 ExitStatus hand_in(const Options& options);
+ExitStatus grade_class(const Options& options);
 ExitStatus validate(const Options& options);
 ExitStatus new_lesson(const Options& options);
 // With no finding, the status is the program's own.

@@ -388,6 +388,28 @@ void print_json(const std::vector<course::Entry>& entries) {
     print(list);
 }
 
+std::string marks_json(const std::vector<grade::Entry>& entries, std::uint32_t seed) {
+    const auto text_or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+    Json list = Json::array();
+    for (const auto& [student, file, mark] : entries) {
+        Json tests = Json::array();
+        for (const grade::Mark::Part& part : mark.parts)
+            tests.push_back({{"name", part.name}, {"passed", part.passed}, {"detail", part.detail}});
+        list.push_back({{"student", student.name},
+                        {"passed", mark.passed()},
+                        {"points", mark.points()},
+                        {"findings", findings_json(mark.findings)},
+                        {"reason", text_or_null(mark.reason())},
+                        {"tests", tests},
+                        {"id", text_or_null(student.id)},
+                        {"late", student.is_late},
+                        {"file", text_or_null(file)},
+                        {"provisional", mark.is_provisional},
+                        {"seed", seed}});
+    }
+    return to_text(list);
+}
+
 void print_created_json(const std::vector<std::filesystem::path>& files) {
     print({{"files", std::vector<std::string>(files.begin(), files.end())}});
 }

@@ -3,6 +3,7 @@
 
 #include "cli/inspecting.hpp"
 #include "course/glossary.hpp"
+#include "grade/mark.hpp"
 #include "lab/bench.hpp"
 #include "lab/diagnosis.hpp"
 #include "lab/exercise.hpp"
@@ -20,6 +21,7 @@ struct Validated {
 void print_json(const course::Exercise& exercise, const std::vector<lab::Trial>& trials);
 void print_json(const std::vector<Validated>& lessons);
 void print_json(const std::vector<course::Entry>& entries);
+std::string marks_json(const std::vector<grade::Entry>& entries, std::uint32_t seed);
 void print_created_json(const std::vector<std::filesystem::path>& files);
 void print_setup_json(const std::string& folder);
 void print_json(const course::Course& course);

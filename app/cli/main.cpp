@@ -27,6 +27,7 @@ int dispatch(const Options& options) {
         case Command::Exercise: return test_exercise(options);
         case Command::Glossary: return look_up(options);
         case Command::HandIn: return hand_in(options);
+        case Command::Grade: return grade_class(options);
         case Command::Validate: return validate(options);
         case Command::NewLesson: return new_lesson(options);
         case Command::Done: break;

@@ -63,6 +63,23 @@ void add_common(CLI::App& app, Options& options) {
     add_list(app, "--lessons", options.lesson_folders, "DIR", "Add a teacher's lessons");
 }
 
+void add_grade(CLI::App& app, Options& options) {
+    add_text(app, "lesson", options.lesson, "LESSON", "One that `hiplab lessons` lists")->required();
+    add_text(app, "folder", options.submissions, "DIR",
+             "STUDENT.hip files, a folder a student, or an unzipped download")
+        ->required();
+    add_text(app, "--exercise", options.exercise, "ID", "The task (default: the lesson's --kernel function)");
+    add_list(app, "--test", options.tests, "SETTINGS", "Add a test, such as 'size=100 block=33'");
+    add_list(app, "--budget", options.budgets, "RULE", "Add a budget, such as 'sectors_per_request <= 4'");
+    add_text(app, "--seed", options.seed, "N",
+             "Of the inputs and sizes (default: the last run's, or a new one)");
+    add_text(app, "--output", options.output, "DIR",
+             "Where the marks and feedback go (default: DIR-marks/TASK)");
+    app.add_flag("--csv", options.csv, "Print CSV");
+    add_text(app, "--jobs", options.jobs, "N", "Submissions at a time (default: one a core, or 32 with --via)");
+    add_text(app, "--timeout", options.timeout, "SECONDS", "The backstop for one submission (default: 60)");
+}
+
 void add_course_commands(const auto& add_command, Options& options) {
     CLI::App& exercise = add_command("exercise", Command::Exercise, "Test your answer to an exercise");
     add_text(exercise, "lesson", options.lesson, "LESSON", "One that `hiplab lessons` lists")->required();
@@ -75,6 +92,7 @@ void add_course_commands(const auto& add_command, Options& options) {
         add_command("hand-in", Command::HandIn, "Copy your answers and kernels to a folder for your teacher"),
         "folder", options.output, "DIR", "A new folder")
         ->required();
+    add_grade(add_command("grade", Command::Grade, "Mark a class's submissions, each in a sandbox"), options);
     add_text(add_command("new-lesson", Command::NewLesson, "Start a lesson of your own from the template"),
              "folder", options.output, "DIR", "A new folder, whose name becomes the lesson's id")
         ->required();

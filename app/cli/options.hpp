@@ -26,6 +26,7 @@ enum class Command : std::uint8_t {
     Exercise,
     Glossary,
     HandIn,
+    Grade,
     Validate,
     NewLesson,
 };
@@ -45,6 +46,8 @@ struct Options {
     Typed shuffle;
     Typed exercise;
     std::vector<std::string> lesson_folders, words, only;
+    Typed submissions, seed, jobs;
+    std::vector<std::string> tests, budgets;
     bool untimed = false, show = false, self_test = false;
     std::vector<std::string> files, include_folders, defines, arguments;
 

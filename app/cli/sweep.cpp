@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/foreign_text.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "cli/commands.hpp"
@@ -18,14 +19,6 @@ namespace hiplab::cli {
 namespace {
 
 using Point = lab::Sweep::Point;
-
-// A spreadsheet would take a cell that starts like a formula for one.
-std::string csv_text(std::string_view text) {
-    std::string cell =
-        !text.empty() && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos ? "'" : "";
-    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-    return cell.find_first_of(",\"\n\r") == std::string::npos ? cell : '"' + cell + '"';
-}
 
 void print_csv_row(const lab::Sweep& sweep, const Point& point) {
     const lab::Request& request = point.request;

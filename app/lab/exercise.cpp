@@ -19,6 +19,8 @@ Trial failure(std::string name, const Unobserved& error) {
     return {std::move(name), false, std::string("It does too much work: ") + error.what() + "."};
 }
 
+}  // namespace
+
 std::string describe_test(const Request& request) {
     std::vector<std::string> parts{"Size " + describe_size(request)};
     if (request.variant->has_shape()) parts.push_back("block " + format_shape(request.block));
@@ -42,8 +44,6 @@ Trial try_budget(const course::Rule& rule, Observation& launch) {
         return failure(name, error);
     }
 }
-
-}  // namespace
 
 bool all_passed(const std::vector<Trial>& trials) { return std::ranges::all_of(trials, &Trial::passed); }
 

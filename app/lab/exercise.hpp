@@ -15,9 +15,14 @@ struct Trial {
 
 bool all_passed(const std::vector<Trial>& trials);
 
+// "Size 1,000, block 256"
+std::string describe_test(const Request& request);
+
 // The checker must find nothing, and the answer must be right. Throws Unobserved if the machine is at fault or
 // the trial was cancelled.
 Trial try_launch(std::string name, Observation& launch);
+// Throws as above, and InputError for an unknown figure.
+Trial try_budget(const course::Rule& rule, Observation& launch);
 
 // The tests and then the budgets, up to the first that fails. `base` gives the lesson, the GPU and the time
 // limit. Throws as above, and InputError for a mistake in the exercise.

@@ -187,8 +187,8 @@ void require_no_finding(const Result& result) {
 
 }  // namespace
 
-Observation::Observation(Workshop& workshop, Request request, std::optional<Result> ran)
-    : workshop_(workshop), request_(std::move(request)), ran_(std::move(ran)), known_(of_plan()) {
+Observation::Observation(ResultSource& source, Request request, std::optional<Result> ran)
+    : source_(source), request_(std::move(request)), ran_(std::move(ran)), known_(of_plan()) {
     request_.options.previews = true;
 }
 
@@ -218,7 +218,7 @@ Reading Observation::read(const std::string& name) {
 }
 
 Result Observation::run(const Request& request) {
-    Result result = workshop_.run(request);
+    Result result = source_.run(request);
     if (result.trouble) throw Unobserved(result.trouble->reason, result.trouble);
     return result;
 }

@@ -5,15 +5,23 @@
 
 namespace hiplab::lab {
 
+class ResultSource {
+public:
+    virtual ~ResultSource() = default;
+    virtual Result run(const Request& request) = 0;
+};
+
 // Runs requests and waits for them. It keeps a GPU's runner and the engine's, since starting one is slow.
-class Workshop {
+class Workshop : public ResultSource {
 public:
     // `abandon` is asked often, and true cancels.
     explicit Workshop(
         Survey survey = {}, const std::function<bool()>& abandon = [] { return false; })
         : on_gpu_(std::move(survey), abandon), on_engine_({}, abandon) {}
 
-    Result run(const Request& request) { return (request.device.is_gpu() ? on_gpu_ : on_engine_).run(request); }
+    Result run(const Request& request) override {
+        return (request.device.is_gpu() ? on_gpu_ : on_engine_).run(request);
+    }
 
 private:
     BlockingSession on_gpu_, on_engine_;
@@ -37,7 +45,7 @@ struct Reading {
 class Observation {
 public:
     // `ran` is the request's final result, with previews, if it has been launched already.
-    Observation(Workshop& workshop, Request request, std::optional<Result> ran = {});
+    Observation(ResultSource& source, Request request, std::optional<Result> ran = {});
 
     // Throws InputError for an unknown name.
     Reading read(const std::string& name);
@@ -59,7 +67,7 @@ private:
     Readings of_check();
     Readings of_timeline();
 
-    Workshop& workshop_;
+    ResultSource& source_;
     Request request_;
     std::optional<Result> ran_, estimated_;
     std::optional<protocol::Report> checked_;

@@ -180,6 +180,14 @@ Comparison compare(const Buffer& buffer, const Output& output, const Bytes& expe
     });
 }
 
+void add_to(protocol::Verdict& verdict, const Buffer& buffer, const Comparison& comparison) {
+    verdict.elements += buffer.elements();
+    verdict.wrong += comparison.wrong;
+    verdict.tolerated += comparison.tolerated;
+    verdict.unwritten += comparison.unwritten;
+    if (!verdict.first_wrong) verdict.first_wrong = comparison.first_wrong;
+}
+
 protocol::Preview make_preview(const Buffer& buffer, const Bytes& values, const Bytes& marks) {
     protocol::Preview preview{buffer.name, buffer.type, buffer.view, buffer.width, buffer.height};
     std::uint64_t step = 1;

@@ -35,6 +35,7 @@ struct Comparison {
 Comparison find_unwritten(const protocol::Buffer& buffer, const Output& output);
 Comparison compare(const protocol::Buffer& buffer, const Output& output, const Bytes& expected,
                    protocol::Tolerance tolerance);
+void add_to(protocol::Verdict& verdict, const protocol::Buffer& buffer, const Comparison& comparison);
 
 // `marks` is as in a Comparison.
 protocol::Preview make_preview(const protocol::Buffer& buffer, const Bytes& values, const Bytes& marks = {});

@@ -102,11 +102,7 @@ protocol::Judged Referee::judge(const Case& current) {
         const protocol::Buffer& buffer = instance.problem.buffers[output.buffer];
         const Bytes& expected = instance.expected[output.buffer];
         const Comparison comparison = compare(buffer, output, expected, instance.problem.tolerance);
-        verdict.elements += buffer.elements();
-        verdict.wrong += comparison.wrong;
-        verdict.tolerated += comparison.tolerated;
-        verdict.unwritten += comparison.unwritten;
-        if (!verdict.first_wrong) verdict.first_wrong = comparison.first_wrong;
+        add_to(verdict, buffer, comparison);
         if (current.previews && (comparison.wrong > 0 || buffer.elements() == 1)) {
             judged.expected.push_back(make_preview(buffer, expected, comparison.marks));
         }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runner/diagnostics.hpp"
 #include "runner/sampling.hpp"
 
 namespace hiplab::runner {
@@ -63,10 +64,7 @@ void start_kernel(hipFunction_t function, const protocol::Pass& call, std::vecto
 void fill_constant(hipModule_t module, const protocol::Constant& constant, const protocol::Buffer& buffer,
                    const void* values) {
     if (platform::fill_variable(module, constant.symbol, values, buffer.bytes())) return;
-    stop_at(
-        Finding{FindingKind::CompileError, 0,
-                fmt::format("The file must define `__constant__ {} {}[{}];`, or a longer one, with no values.",
-                            name_of(buffer.type), constant.symbol, buffer.elements())});
+    stop_at(missing_constant(constant, buffer));
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "cpu/compiler/passes.hpp"
 #include "cpu/compiler/target.hpp"
 #include "cpu/compiler/waits.hpp"
+#include "cpu/meter.hpp"
 #include "cpu/runtime/device_library.hpp"
 
 namespace hiplab::cpu {
@@ -151,6 +152,7 @@ Program::Program(std::string_view bitcode, Mode mode, const Program* owner) {
         split_at_waits(*steps[i], kernels_[i], mode);
         if (mode == Mode::Fast && !needs_scheduler) add_regions(*steps[i], kernels_[i]);
     }
+    add_meter(*module);
     std::string flaws;
     if (llvm::raw_string_ostream stream(flaws); llvm::verifyModule(*module, &stream)) {
         throw std::logic_error("the CPU engine made faulty code from this kernel: " + flaws);

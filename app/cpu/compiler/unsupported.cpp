@@ -99,6 +99,11 @@ std::string find_unsupported(const Module& module) {
     for (const GlobalObject& object : module.global_objects()) {
         if (object.isDeclaration() && !object.use_empty()) check_declaration(object, refusals);
     }
+    // Checked code would call it in the checker's place.
+    for (const GlobalValue& value : module.global_values()) {
+        if (find_check_function(value.getName().str()) != nullptr)
+            refusals.add(nullptr, "the name '" + value.getName().str() + "' is the CPU engine's own");
+    }
     for (const Function& function : module) check_body(function, refusals);
     return refusals.text;
 }

@@ -1,0 +1,157 @@
+// hiplab grade
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "base/host.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "cli/commands.hpp"
+#include "cli/json.hpp"
+#include "cli/settings.hpp"
+#include "grade/grader.hpp"
+#include "grade/reports.hpp"
+
+namespace hiplab::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double backstop_seconds = 60;
+constexpr unsigned cluster_jobs = 32, most_jobs = 256;
+constexpr std::size_t most_named = 5;
+
+void refuse_other_devices(const Options& options) {
+    if (options.csv && options.json) throw InputError("choose one of --csv and --json.");
+    with_flag("--device", options.device, [](const std::string& id) {
+        if (lab::backend_of(id) != lab::Backend::Cpu)
+            throw InputError("grading is done on the CPU engine, so that the marks are the same everywhere.");
+    });
+    with_flag("--wavefront", options.wavefront, [](const std::string&) {
+        throw InputError("each test has its own. Add one with --test 'wavefront=64'.");
+    });
+    with_flag("--remote", options.remote, [](const std::string&) {
+        throw InputError("grading needs no GPU. For a cluster, log in to it and use --via srun.");
+    });
+}
+
+unsigned read_jobs(const Options& options) {
+    unsigned jobs = options.via ? cluster_jobs : host_cores();
+    with_flag("--jobs", options.jobs, [&](const std::string& text) {
+        const std::uint64_t number = course::parse_lengths(text, 1, "8").front();
+        if (number > most_jobs) throw InputError(fmt::format("the most is {}.", most_jobs));
+        jobs = static_cast<unsigned>(number);
+    });
+    return jobs;
+}
+
+grade::Additions read_additions(const Options& options, const grade::Assignment& assignment) {
+    const course::Settings base{.variant = assignment.variant->id, .size = assignment.lesson->small_size};
+    grade::Additions additions;
+    for (const std::string& test : options.tests) {
+        with_flag("--test", test, [&](const std::string& line) {
+            if (additions.tests.emplace_back(parse_settings(line, *assignment.lesson, base)).variant !=
+                base.variant)
+                throw InputError("a test cannot change the variant. Choose the task with --exercise.");
+        });
+    }
+    for (const std::string& budget : options.budgets) {
+        with_flag("--budget", budget, [&](const std::string& rule) {
+            if (additions.budgets.emplace_back(course::Rule{{rule}, rule}).test.names().empty())
+                throw InputError("it must name a figure, as 'sectors_per_request <= 4' does.");
+        });
+    }
+    return additions;
+}
+
+std::string whole_path(const fs::path& path) {
+    std::error_code ignored;
+    const fs::path whole = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+    return whole.has_filename() ? whole : whole.parent_path();
+}
+
+void print_skipped(std::vector<std::string> names) {
+    if (names.empty()) return;
+    const std::size_t count = names.size();
+    names.resize(std::min(count, most_named));
+    fmt::print(stderr, "hiplab: skipping what is neither source code, a zip archive nor a folder: {}{}\n",
+               join(names, ", "), count > most_named ? fmt::format(" and {} more", count - most_named) : "");
+}
+
+// One line that is redrawn on a terminal, and a line for each student in a log.
+void print_progress(const grade::Entry& entry, std::size_t done, std::size_t count) {
+    if (isatty(STDERR_FILENO) == 0)
+        return fmt::print(stderr, "[{}/{}] {}: {}\n", done, count, entry.student.name, entry.mark.points());
+    constexpr std::size_t length = 30;
+    fmt::print(stderr, "\r[{:<{}}] {} of {}{}", std::string(length * done / count, '#'), length, done, count,
+               done == count ? "\n" : "");
+}
+
+std::optional<std::size_t> terminal_width() {
+    winsize size{};
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
+    return size.ws_col;
+}
+
+void print_summary(const grade::Graded& graded, const grade::Gradebook& book, std::FILE* stream) {
+    const auto count_if = [&](auto test) {
+        return std::ranges::count_if(graded.entries, test, &grade::Entry::mark);
+    };
+    std::string text = fmt::format("{} of {} passed.", count_if(&grade::Mark::passed), graded.entries.size());
+    if (graded.kept > 0) text += fmt::format(" {} had not changed since the last run.", graded.kept);
+    if (const auto stopped = count_if(&grade::Mark::is_provisional); stopped > 0)
+        text += fmt::format(" {} stopped by the clock or a signal, and will be tried again by the next run.",
+                            stopped == 1 ? "One was" : std::to_string(stopped) + " were");
+    fmt::print(stream, "{}\nThe marks and the feedback are in {}\n", text, book.folder().string());
+}
+
+}  // namespace
+
+ExitStatus grade_class(const Options& options) {
+    refuse_other_devices(options);
+    grade::Assignment assignment = grade::choose_task(read_lesson(options), options.exercise);
+    const grade::Additions additions = read_additions(options, assignment);
+    const unsigned jobs = read_jobs(options);
+    const std::shared_ptr<const estimate::Gpu> gpu = read_gpu(options);
+    std::optional<std::uint32_t> seed;
+    with_flag("--seed", options.seed, [&](const std::string& text) { seed = course::parse_seed(text); });
+    std::once_flag queued;
+    grade::Courier courier{read_route(options), {}, read_timeout(options).value_or(backstop_seconds), [&] {
+                               std::call_once(queued, [] { fmt::print(stderr, "Waiting in the queue.\n"); });
+                           }};
+
+    const std::string folder = options.submissions.value_or("");
+    const grade::Roll roll = grade::call_roll(folder);
+    print_skipped(roll.skipped);
+    const grade::Gradebook book(options.output.value_or(whole_path(folder) + "-marks/" + assignment.id()));
+    courier.secrets = {whole_path(folder), whole_path(book.folder()), whole_path(assignment.lesson->folder)};
+    for (const std::string& lessons : options.lesson_folders) courier.secrets.push_back(whole_path(lessons));
+
+    if (!seed) seed = book.seed();
+    assignment.seed = seed ? *seed : seed_of(roll, assignment.names());
+    const std::size_t count = roll.submissions.size();
+    fmt::print(stderr, "Grading {} of {} with the seed {}.\n", format_count(count, "submission"),
+               assignment.id(), assignment.seed);
+    set_tests(assignment, additions, gpu, courier);
+    const grade::Graded graded =
+        grade::grade(roll, assignment, courier, book, jobs,
+                     [&](const grade::Entry& entry, std::size_t done) { print_progress(entry, done, count); });
+
+    const std::string json = marks_json(graded.entries, assignment.seed);
+    book.write_json(json);
+    if (options.json) {
+        fmt::print("{}", json);
+    } else if (options.csv) {
+        fmt::print("{}", grade::csv_heading());
+        for (const grade::Entry& entry : graded.entries) fmt::print("{}", csv_row(entry, assignment.seed));
+    } else {
+        fmt::print("{}\n", table_of(graded.entries, terminal_width()));
+    }
+    print_summary(graded, book, options.json || options.csv ? stderr : stdout);
+    return AllWell;
+}
+
+}  // namespace hiplab::cli

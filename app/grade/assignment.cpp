@@ -1,0 +1,203 @@
+#include "grade/assignment.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <random>
+
+#include "base/errors.hpp"
+#include "grade/marking.hpp"
+#include "runner/host_data.hpp"
+
+namespace hiplab::grade {
+namespace {
+
+using course::Settings;
+using course::Size;
+using Origin = Test::Origin;
+// The standard fixes its numbers, though not those of its distributions.
+using Random = std::mt19937;
+
+// A kernel is endless once it has taken this many times the solution's steps, and these besides.
+constexpr std::uint64_t step_factor = 50, spare_steps = 20'000'000;
+constexpr std::uint64_t most_test_bytes = std::uint64_t{64} << 20;
+constexpr int picture_noise = 12;
+
+// An odd size of up to twice this one. A picture's sides trade places, which shows a width taken for a height.
+Size size_above(Size size, bool has_height, Random& random) {
+    const auto stretch = [&](std::uint64_t length) { return (length + 1 + random() % length) | 1; };
+    return has_height ? Size{stretch(size.height), stretch(size.width)} : Size{stretch(size.width)};
+}
+
+// Each has the task's own block, which an answer may rely on.
+std::vector<Settings> awkward_settings(const Assignment& assignment, Random& random) {
+    const course::Lesson& lesson = *assignment.lesson;
+    const bool has_height = lesson.size_names.size() > 1;
+    const auto at = [&](Size size, Settings settings = {}) {
+        settings.variant = assignment.variant->id;
+        settings.size = {std::min(size.width, lesson.max_size),
+                         has_height ? std::min(size.height, lesson.max_size) : 1};
+        return settings;
+    };
+    // Students can read an exercise's tests, so it gets one that they cannot.
+    if (assignment.exercise != nullptr) {
+        const Settings& first = assignment.exercise->tests.front();
+        return {at(size_above(first.size.value_or(lesson.small_size), has_height, random), first)};
+    }
+    const protocol::Dim3 block = assignment.variant->block;
+    return {at(lesson.small_size), at({1, 1}), at({2 * std::uint64_t{block.x}, 2 * std::uint64_t{block.y}}),
+            at({block.x + 1, std::max(block.y - 1, 3U)}, {.wavefront = 64}),
+            at(size_above(lesson.small_size, has_height, random),
+               {.shuffle = static_cast<std::uint32_t>(random() % 1000)})};
+}
+
+std::vector<Test> list_tests(const Assignment& assignment, const Additions& additions,
+                             std::shared_ptr<const estimate::Gpu> gpu, Random& random) {
+    const lab::Request base{.lesson = assignment.lesson, .gpu = std::move(gpu)};
+    std::vector<Test> tests;
+    const auto add = [&](Settings settings, Origin origin, std::optional<course::Rule> budget = {}) {
+        settings.variant = assignment.variant->id;
+        tests.push_back({request_for(base, settings), std::move(budget), origin});
+    };
+    const course::Exercise none, &exercise = assignment.exercise != nullptr ? *assignment.exercise : none;
+    for (const Settings& settings : exercise.tests) add(settings, Origin::Lesson);
+    for (const Settings& settings : awkward_settings(assignment, random)) add(settings, Origin::Generated);
+    for (const Settings& settings : additions.tests) add(settings, Origin::Flag);
+    for (const auto& [rule, settings] : exercise.budgets) add(settings, Origin::Lesson, rule);
+    for (const course::Rule& rule : additions.budgets)
+        add({.size = assignment.lesson->small_size}, Origin::Flag, rule);
+    return tests;
+}
+
+// Everybody has the lesson's photograph, so it alone would be no random input.
+Bytes with_noise(const Bytes& pixels, Random& random) {
+    Bytes noisy = runner::copy_of(pixels);
+    for (std::size_t i = 0; i < noisy.size(); ++i) {
+        const int noise = static_cast<int>(random() % (2 * picture_noise + 1)) - picture_noise;
+        noisy[i] = static_cast<std::uint8_t>(std::clamp(noisy[i] + noise, 0, 255));
+    }
+    return noisy;
+}
+
+protocol::Problem make_problem(const lab::Request& request, Random& random) {
+    std::uint64_t bytes = 0;
+    for (const protocol::Buffer& buffer : make_problem(request, request.picture).buffers)
+        bytes += buffer.bytes();
+    if (bytes > most_test_bytes)
+        throw InputError(
+            fmt::format("the test \"{}\" has more than 64 MiB of buffers.", describe_test(request)));
+
+    protocol::Problem problem = make_problem(
+        request, request.lesson->takes_picture()
+                     ? media::resize(request.picture, static_cast<std::uint32_t>(request.size.width),
+                                     static_cast<std::uint32_t>(request.size.height))
+                     : media::Picture());
+    problem.seed = random();
+    for (protocol::Buffer& buffer : problem.buffers) {
+        if (buffer.role == protocol::Role::Picture) buffer.pixels = with_noise(buffer.pixels, random);
+    }
+    // Only some processors can fuse a multiplication with an addition, and that changes the last digit.
+    constexpr const char* unfused = "#pragma clang fp contract(off)\n#line 1\n";
+    problem.loop.source.insert(0, unfused);
+    if (problem.prepare) problem.prepare->source.insert(0, unfused);
+    return problem;
+}
+
+void add_data(std::vector<Test>& tests, Random& random) {
+    std::vector<protocol::Problem> problems;
+    for (Test& test : tests) {
+        const lab::Request& request = test.request;
+        const lab::Plan plan = make_plan(request);
+        if (plan.refusal) throw InputError(describe_test(request) + ": " + plan.refusal->message);
+        test.question = {problems.emplace_back(make_problem(request, random)).buffers,
+                         std::get<protocol::KernelCall>(make_call(request, plan)), request.options.wavefront,
+                         request.options.shuffle};
+        test.question.call.source.clear();
+        if (test.budget) ask_for_figures(test);
+    }
+    const std::vector<protocol::Answer> answers = work_out(problems);
+    for (std::size_t i = 0; i < tests.size(); ++i) {
+        tests[i].expected = answers.at(i).expected;
+        for (std::size_t j = 0; j < tests[i].question.buffers.size(); ++j) {
+            protocol::Buffer& buffer = tests[i].question.buffers[j];
+            if (!is_input(buffer.role)) continue;
+            buffer.role = protocol::Role::Picture;
+            buffer.pixels = answers[i].inputs.at(j);
+        }
+    }
+}
+
+// A generated test that the solution fails asks for more than the task does, and is dropped.
+void calibrate(Assignment& assignment, const Courier& courier) {
+    const std::string& solution =
+        assignment.exercise != nullptr ? assignment.exercise->solution : assignment.variant->source;
+    const Transcript transcript(courier.deliver(assignment.exam_for({solution})), assignment.tests,
+                                courier.seconds);
+    if (transcript.is_provisional()) {
+        throw MachineError(fmt::format(
+            "the lesson's own solution did not finish within {:g} s. Raise --timeout.", courier.seconds));
+    }
+    std::vector<Test> kept;
+    for (std::size_t i = 0; i < assignment.tests.size(); ++i) {
+        Test test = assignment.tests[i];
+        // A teacher's budget may well ask for better than the lesson's plain kernel.
+        const lab::Trial trial =
+            test.origin == Origin::Flag ? transcript.try_launch(i) : transcript.try_test(i);
+        if (!trial.passed && test.origin == Origin::Generated && i > 0) continue;
+        if (!trial.passed) {
+            throw InputError(fmt::format("the lesson's own solution fails \"{}\", so nobody is graded. {}",
+                                         trial.name, trial.detail));
+        }
+        test.question.step_limit = step_factor * transcript.steps(i) + spare_steps;
+        kept.push_back(std::move(test));
+    }
+    assignment.tests = std::move(kept);
+}
+
+}  // namespace
+
+std::string Assignment::id() const { return lesson->id + (exercise != nullptr ? "-" + exercise->id : ""); }
+
+std::string Assignment::title() const {
+    return lesson->title + (exercise != nullptr ? ": " + exercise->title : "");
+}
+
+TaskNames Assignment::names() const {
+    return {lesson->id, variant->id,
+            (variant->passes.empty() ? variant->task.kernel : variant->passes.front().kernel).function};
+}
+
+protocol::Exam Assignment::exam_for(protocol::Script script) const {
+    protocol::Exam exam{std::move(script)};
+    for (const Test& test : tests) exam.questions.push_back(test.question);
+    return exam;
+}
+
+Assignment choose_task(std::shared_ptr<const course::Lesson> lesson,
+                       const std::optional<std::string>& exercise) {
+    Assignment assignment{.variant = lesson->variants.front()};
+    if (exercise) {
+        if (lesson->guide.exercises.empty())
+            throw InputError(fmt::format("the lesson {} has no exercises.", lesson->id));
+        assignment.exercise = &lesson->exercise(*exercise);
+        assignment.variant = assignment.exercise->starter;
+    }
+    assignment.lesson = std::move(lesson);
+    if (assignment.variant->is_program) {
+        throw InputError(fmt::format(
+            "{} is a whole program that tests its own answer, so a submission could simply say that it is "
+            "right. Only kernels are graded.",
+            exercise ? "the exercise " + assignment.variant->id : "the task of " + assignment.lesson->id));
+    }
+    return assignment;
+}
+
+void set_tests(Assignment& assignment, const Additions& additions, std::shared_ptr<const estimate::Gpu> gpu,
+               const Courier& courier) {
+    Random random(assignment.seed);
+    assignment.tests = list_tests(assignment, additions, std::move(gpu), random);
+    add_data(assignment.tests, random);
+    calibrate(assignment, courier);
+}
+
+}  // namespace hiplab::grade

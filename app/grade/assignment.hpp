@@ -1,0 +1,48 @@
+// A task with its tests, their inputs and their right answers.
+#pragma once
+
+#include "grade/courier.hpp"
+#include "grade/work.hpp"
+#include "lab/request.hpp"
+
+namespace hiplab::grade {
+
+struct Test {
+    lab::Request request;
+    std::optional<course::Rule> budget;
+    enum class Origin : std::uint8_t { Generated, Lesson, Flag } origin = Origin::Lesson;
+
+    protocol::Question question = {};
+    std::vector<Bytes> expected = {};  // By buffer.
+};
+
+struct Assignment {
+    std::shared_ptr<const course::Lesson> lesson;
+    const course::Exercise* exercise = nullptr;  // Null for the lesson's first variant.
+    std::shared_ptr<const course::Variant> variant;
+    std::uint32_t seed = 0;
+    std::vector<Test> tests;  // The budgets come last.
+
+    // "vector-add", or "vector-add-rises".
+    std::string id() const;
+    std::string title() const;
+    TaskNames names() const;
+    protocol::Exam exam_for(protocol::Script script) const;
+};
+
+// With no tests yet. Throws InputError for a task that cannot be graded.
+Assignment choose_task(std::shared_ptr<const course::Lesson> lesson,
+                       const std::optional<std::string>& exercise);
+
+// What a teacher adds to the lesson's own.
+struct Additions {
+    std::vector<course::Settings> tests;
+    std::vector<course::Rule> budgets;
+};
+
+// Makes the tests from the seed, and has the lesson's solution sit them: that tries the sandbox, and sets the
+// limit on steps. Throws InputError and MachineError.
+void set_tests(Assignment& assignment, const Additions& additions, std::shared_ptr<const estimate::Gpu> gpu,
+               const Courier& courier);
+
+}  // namespace hiplab::grade

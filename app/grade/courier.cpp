@@ -1,0 +1,81 @@
+#include "grade/courier.hpp"
+
+#include <fmt/core.h>
+
+#include "base/files.hpp"
+#include "base/foreign_text.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+#include "protocol/channel.hpp"
+
+namespace hiplab::grade {
+namespace {
+
+// Room for a question's findings, counts and printed text.
+constexpr std::uint64_t report_bytes = std::uint64_t{1} << 20;
+
+std::uint64_t transcript_limit(const protocol::Exam& exam) {
+    std::uint64_t bytes = report_bytes;
+    for (const protocol::Question& question : exam.questions) {
+        bytes += report_bytes;
+        for (const protocol::Buffer& buffer : question.buffers)
+            bytes += buffer.role == protocol::Role::Output ? 2 * buffer.bytes() : 0;
+    }
+    return bytes;
+}
+
+[[noreturn]] void refuse(const lab::Route& route, std::string_view last_words) {
+    const std::string cause = printable(last_line(last_words));
+    const char* advice =
+        cause.find("not installed") != std::string::npos ? " Install the package bubblewrap."
+        : cause.starts_with("bwrap")
+            ? " It needs bubblewrap 0.8 or later, and user namespaces, which Ubuntu 24.04 and containers may "
+              "forbid: see docs/grading.md."
+        : route.is_here() ? ""
+                          : " hiplab must be at the same path at the other end.";
+    throw MachineError(fmt::format("the sandbox is unavailable{}, and no submission is run without it: {}{}{}",
+                                   route.is_here() ? "" : " through " + route.name(), cause,
+                                   cause.ends_with('.') ? "" : ".", advice));
+}
+
+}  // namespace
+
+protocol::Sitting Courier::deliver(const protocol::Exam& exam) const {
+    // However hiplab ends, the job must: srun takes one out of the queue for SIGTERM, and not for SIGKILL.
+    std::vector<std::string> command = command_through(route, {sandbox_program()});
+    command.insert(command.begin(), {"setpriv", "--pdeathsig", "TERM", "--"});
+    Process child(command);
+    std::string output, errors;
+    const auto take = [&](std::string_view text, bool is_error) {
+        (is_error ? errors : output) += text;
+        if (is_error && on_queued && text.find("queued and waiting") != std::string_view::npos) on_queued();
+    };
+    child.converse(seal(protocol::Order{seal(exam), secrets, seconds, transcript_limit(exam)}), take, {});
+    child.input.close();
+    if (const Ending ending = child.wait(); !ending.succeeded()) {
+        // srun adds lines of its own after the cause.
+        const std::string_view own = trim(std::string_view(errors).substr(0, errors.find("\nsrun: error: ")));
+        const bool is_telling = !own.empty() && !last_line(own).starts_with("srun: job");
+        refuse(route, is_telling ? std::string(own) : trim(errors).empty() ? ending.describe() : errors);
+    }
+    auto sitting = protocol::unseal<protocol::Sitting>(output);
+    if (sitting.end == protocol::Sitting::End::NeverBegan) refuse(route, sitting.last_words);
+    return sitting;
+}
+
+std::vector<protocol::Answer> work_out(const std::vector<protocol::Problem>& problems) {
+    const CommandResult result = run_command({sandbox_program(), "--answers"}, seal(problems));
+    if (!result.ending.succeeded()) {
+        throw MachineError(fmt::format("the lesson's serial loop gave no answers ({}). {}",
+                                       result.ending.describe(), trim(result.errors)));
+    }
+    return protocol::unseal<std::vector<protocol::Answer>>(result.output);
+}
+
+std::filesystem::path sandbox_program() {
+    std::filesystem::path program = program_folder() / "hiplab-sandbox";
+    if (!exists(program)) throw MachineError("hiplab was built without the CPU engine. Run `hiplab doctor`.");
+    return program;
+}
+
+}  // namespace hiplab::grade

@@ -1,0 +1,29 @@
+// Takes an exam to a sandbox, here or behind a prefix such as srun, and brings back what came of it.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "lab/route.hpp"
+#include "protocol/exam.hpp"
+
+namespace hiplab::grade {
+
+// Several threads may use it at once.
+struct Courier {
+    lab::Route route;
+    std::vector<std::string> secrets;  // Folders, by their whole paths.
+    double seconds = 0;                // For one sitting, not counting any wait in a queue.
+    std::function<void()> on_queued;
+
+    // Throws MachineError if there is no sandbox to be had.
+    protocol::Sitting deliver(const protocol::Exam& exam) const;
+};
+
+// Runs the serial loops on this machine, in a process that no submission enters. Throws MachineError.
+std::vector<protocol::Answer> work_out(const std::vector<protocol::Problem>& problems);
+
+// Throws MachineError if it was not built.
+std::filesystem::path sandbox_program();
+
+}  // namespace hiplab::grade

@@ -1,0 +1,106 @@
+#include "grade/gradebook.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <fstream>
+
+#include "base/files.hpp"
+#include "base/foreign_text.hpp"
+#include "base/user_files.hpp"
+#include "protocol/codec.hpp"
+
+namespace hiplab::grade {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char *record_name = ".hiplab-grade", *csv_name = "marks.csv", *json_name = "marks.json",
+                     *feedback_name = "feedback";
+constexpr std::size_t longest_name = 200;
+
+[[noreturn]] void refuse(const fs::path& folder, const fs::filesystem_error& error) {
+    throw InputError(fmt::format("cannot write {}: {}. Name another folder with --output.", folder.string(),
+                                 error.code().message()));
+}
+
+}  // namespace
+
+// FNV-1a, with the length, so that pieces cannot run together.
+Digest& Digest::add(std::string_view bytes) {
+    const auto mix = [this](std::uint64_t number) { value = (value ^ number) * 0x100000001b3; };
+    for (const unsigned char byte : bytes) mix(byte);
+    mix(bytes.size());
+    return *this;
+}
+
+Gradebook::Gradebook(fs::path folder) : folder_(std::move(folder)), record_(folder_ / record_name) {
+    try {
+        if (fs::exists(folder_) && !is_at(folder_) && (!fs::is_directory(folder_) || !fs::is_empty(folder_))) {
+            throw InputError(folder_.string() +
+                             " is there already, and is left as it is. Name a new folder with --output.");
+        }
+        fs::create_directories(record_);
+        fs::create_directories(folder_ / feedback_name);
+    } catch (const fs::filesystem_error& error) {
+        refuse(folder_, error);
+    }
+    lock_ = Descriptor(open((record_ / "lock").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
+    if (lock_ && flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        throw InputError("another `hiplab grade` is writing to " + folder_.string() + ".");
+}
+
+bool Gradebook::is_at(const fs::path& folder) {
+    std::error_code ignored;
+    return fs::is_directory(folder / record_name, ignored);
+}
+
+std::optional<std::uint32_t> Gradebook::seed() const {
+    std::uint32_t seed = 0;
+    return std::ifstream(record_ / "seed") >> seed ? std::optional(seed) : std::nullopt;
+}
+
+void Gradebook::keep_seed(std::uint32_t seed) const { save_file(record_ / "seed", fmt::format("{}\n", seed)); }
+
+std::optional<Mark> Gradebook::find(std::uint64_t key) const {
+    std::ifstream file(record_ / fmt::format("{:016x}", key), std::ios::binary);
+    const std::string bytes(std::istreambuf_iterator<char>(file), {});
+    try {
+        Mark mark;
+        protocol::Decoder decoder(bytes);
+        decoder.get(mark);
+        decoder.finish();
+        return mark;
+    } catch (const protocol::ProtocolError&) {
+        return std::nullopt;
+    }
+}
+
+void Gradebook::keep(std::uint64_t key, const Mark& mark) const {
+    protocol::Encoder encoder;
+    encoder.put(mark);
+    save_file(record_ / fmt::format("{:016x}", key), encoder.bytes);
+}
+
+void Gradebook::clear_reports() const try {
+    for (const char* name : {csv_name, json_name}) fs::remove(folder_ / name);
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder_ / feedback_name)) {
+        if (entry.path().extension() == ".txt") fs::remove(entry.path());
+    }
+} catch (const fs::filesystem_error& error) {
+    refuse(folder_, error);
+}
+
+void Gradebook::write_feedback(const Student& student, std::string_view text) const {
+    std::string name = student.name;
+    if (name.size() > longest_name)
+        name = fmt::format("{} {:016x}", printable(name.substr(0, longest_name)), Digest().add(name).value);
+    write_file(folder_ / feedback_name / (name + ".txt"), text);
+}
+
+void Gradebook::write_csv(std::string_view text) const { write_file(folder_ / csv_name, text); }
+
+void Gradebook::write_json(std::string_view text) const { save_file(folder_ / json_name, text); }
+
+}  // namespace hiplab::grade

@@ -1,0 +1,46 @@
+// The folder that a run writes: the seed, each finished mark, the feedback and the lists of marks.
+#pragma once
+
+#include <filesystem>
+
+#include "base/descriptor.hpp"
+#include "grade/mark.hpp"
+
+namespace hiplab::grade {
+
+// The same on every machine.
+class Digest {
+public:
+    Digest& add(std::string_view bytes);
+
+    std::uint64_t value = 0xcbf29ce484222325;
+};
+
+// Every member throws InputError if the folder cannot be written.
+class Gradebook {
+public:
+    // Refuses a folder that holds anything but an earlier run's files, or that another run is using.
+    explicit Gradebook(std::filesystem::path folder);
+    static bool is_at(const std::filesystem::path& folder);
+
+    const std::filesystem::path& folder() const { return folder_; }
+
+    std::optional<std::uint32_t> seed() const;
+    void keep_seed(std::uint32_t seed) const;
+
+    // A key stands for the work and all that it was tested with.
+    std::optional<Mark> find(std::uint64_t key) const;
+    void keep(std::uint64_t key, const Mark& mark) const;
+
+    // Removes the lists and the feedback, so that none from an earlier run passes for this one's.
+    void clear_reports() const;
+    void write_feedback(const Student& student, std::string_view text) const;
+    void write_csv(std::string_view text) const;
+    void write_json(std::string_view text) const;
+
+private:
+    std::filesystem::path folder_, record_;
+    Descriptor lock_;
+};
+
+}  // namespace hiplab::grade

@@ -1,0 +1,120 @@
+#include "grade/grader.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <future>
+#include <mutex>
+#include <numeric>
+
+#include "base/errors.hpp"
+#include "grade/marking.hpp"
+#include "grade/reports.hpp"
+
+namespace hiplab::grade {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A cluster may lose a node, or preempt a job.
+constexpr int most_tries = 3;
+
+// All but the student's work that a mark depends on, the build of hiplab included.
+Digest digest_of(const Assignment& assignment) {
+    Digest digest;
+    digest.add(seal(assignment.exam_for({})));
+    for (const Test& test : assignment.tests) {
+        for (const Bytes& buffer : test.expected) digest.add(buffer.view());
+        const protocol::Tolerance tolerance = make_plan(test.request).tolerance;
+        digest.add(fmt::format("{} {} {}", tolerance.absolute, tolerance.relative, tolerance.share));
+        if (test.budget)
+            digest.add(test.budget->test.text).add(test.budget->says).add(test.request.gpu->label());
+    }
+    for (const fs::path& program : {sandbox_program(), fs::path("/proc/self/exe")})
+        digest.add(std::to_string(fs::last_write_time(program).time_since_epoch().count()));
+    return digest;
+}
+
+Digest with(Digest digest, const protocol::Script& script) { return digest.add(seal(protocol::Exam{script})); }
+
+protocol::Sitting deliver(const Courier& courier, const protocol::Exam& exam) {
+    for (int tries = 1;; ++tries) {
+        try {
+            return courier.deliver(exam);
+        } catch (const MachineError&) {
+            if (tries == most_tries) throw;
+        }
+    }
+}
+
+}  // namespace
+
+std::uint32_t seed_of(const Roll& roll, const TaskNames& task) {
+    Digest digest;
+    for (const Submission& submission : roll.submissions)
+        digest = with(digest, find_work(submission, task).script);
+    return static_cast<std::uint32_t>(digest.value % 1'000'000'000);
+}
+
+Graded grade(const Roll& roll, const Assignment& assignment, const Courier& courier, const Gradebook& book,
+             unsigned jobs, const std::function<void(const Entry&, std::size_t)>& on_marked) {
+    const Digest tests = digest_of(assignment);
+    const std::size_t count = roll.submissions.size();
+    Graded graded{std::vector<Entry>(count)};
+    std::vector<std::string> rows(count);
+    std::size_t done = 0;
+    std::mutex mutex;
+    const auto write_csv = [&] { book.write_csv(std::accumulate(rows.begin(), rows.end(), csv_heading())); };
+    const auto enter = [&](std::size_t i, const Work& work, Mark mark) {
+        const Entry& entry = graded.entries[i] = {roll.submissions[i].student, work.file, std::move(mark)};
+        book.write_feedback(entry.student, feedback_for(entry, assignment, work.script.source));
+        rows[i] = csv_row(entry, assignment.seed);
+        ++done;
+    };
+
+    // Earlier marks are entered first, so that the reports lack none of them if this run is interrupted too.
+    book.clear_reports();
+    book.keep_seed(assignment.seed);
+    std::vector<std::size_t> unmarked;
+    for (std::size_t i = 0; i < count; ++i) {
+        const Work work = find_work(roll.submissions[i], assignment.names());
+        std::optional<Mark> mark = book.find(with(tests, work.script).value);
+        mark ? enter(i, work, std::move(*mark)) : unmarked.push_back(i);
+    }
+    graded.kept = done;
+    write_csv();
+
+    const auto mark_one = [&](std::size_t i) {
+        const Work work = find_work(roll.submissions[i], assignment.names());
+        const Mark mark = work.problem.empty() ? Transcript(deliver(courier, assignment.exam_for(work.script)),
+                                                            assignment.tests, courier.seconds)
+                                                     .mark()
+                                               : refusal(work.problem);
+        if (work.problem.empty() && !mark.is_provisional) book.keep(with(tests, work.script).value, mark);
+        const std::scoped_lock lock(mutex);
+        enter(i, work, mark);
+        write_csv();
+        on_marked(graded.entries[i], done);
+    };
+    std::atomic<std::size_t> next = 0;
+    const auto take_turns = [&] {
+        try {
+            for (std::size_t turn = 0; (turn = next++) < unmarked.size();) mark_one(unmarked[turn]);
+        } catch (const std::exception&) {
+            next = unmarked.size();
+            throw;
+        }
+    };
+    std::vector<std::future<void>> workers(std::min<std::size_t>(jobs, unmarked.size()));
+    for (std::future<void>& worker : workers) worker = std::async(std::launch::async, take_turns);
+    for (const std::future<void>& worker : workers) worker.wait();
+    try {
+        for (std::future<void>& worker : workers) worker.get();
+    } catch (const MachineError& error) {
+        throw MachineError(fmt::format("{} {} of {} are marked, and the same command goes on from there.",
+                                       error.what(), done, count));
+    }
+    return graded;
+}
+
+}  // namespace hiplab::grade

@@ -1,0 +1,50 @@
+// What a student gets.
+#pragma once
+
+#include "protocol/finding.hpp"
+
+namespace hiplab::grade {
+
+constexpr int full_points = 100;
+
+struct Student {
+    std::string name;
+    std::string id;  // Moodle's or Canvas's, if the files' names have one.
+    bool is_late = false;
+};
+
+// All of its text is printable.
+struct Mark {
+    // A test or a budget, or else what kept all of them from running.
+    struct Part {
+        std::string name;
+        bool passed = false;
+        std::string detail;
+
+        static auto fields(auto& self) { return std::tie(self.name, self.passed, self.detail); }
+    };
+
+    std::vector<Part> parts;
+    std::vector<protocol::Finding> findings;
+    // The clock or a signal ended it, so another machine may do better. Such a mark is not kept.
+    bool is_provisional = false;
+
+    bool passed() const;
+    // The share of the parts that pass, rounded down.
+    int points() const;
+    // Why the first part that failed did.
+    std::string reason() const;
+
+    static auto fields(auto& self) { return std::tie(self.parts, self.findings); }
+};
+
+// For a submission with nothing to compile.
+Mark refusal(const std::string& reason);
+
+struct Entry {
+    Student student;
+    std::string file;  // The one that was graded, from the class's folder.
+    Mark mark;
+};
+
+}  // namespace hiplab::grade

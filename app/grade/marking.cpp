@@ -1,0 +1,220 @@
+#include "grade/marking.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "base/errors.hpp"
+#include "base/foreign_text.hpp"
+#include "base/text.hpp"
+#include "lab/estimating.hpp"
+#include "lab/wording.hpp"
+#include "runner/host_data.hpp"
+
+namespace hiplab::grade {
+namespace {
+
+using protocol::Attempt;
+using protocol::Finding;
+using protocol::FindingKind;
+using End = protocol::Sitting::End;
+using Kind = protocol::Inspection::Kind;
+
+constexpr std::size_t most_findings = 20, longest_text = 2000;
+
+void tidy(std::vector<Finding>& findings) {
+    findings.resize(std::min(findings.size(), most_findings));
+    for (Finding& finding : findings) {
+        if (finding.kind == FindingKind::Note) finding.kind = FindingKind::Fault;
+        for (std::string* text : {&finding.message, &finding.variable, &finding.mend})
+            *text = printable(text->substr(0, longest_text));
+        finding.detail = printable(finding.detail.substr(0, longest_text), "\n\t");
+        finding.file.clear();
+        finding.threads.resize(std::min<std::size_t>(finding.threads.size(), 2));
+    }
+}
+
+bool fits(const Attempt& attempt, const protocol::Question& question) {
+    if (!attempt.findings.empty()) return true;
+    std::vector<std::uint64_t> sizes;
+    for (const protocol::Buffer& buffer : question.buffers) {
+        if (buffer.role == protocol::Role::Output) sizes.push_back(buffer.bytes());
+    }
+    const auto are_whole = [&](const std::vector<Bytes>& outputs) {
+        return std::ranges::equal(outputs, sizes, {}, &Bytes::size);
+    };
+    const auto is_sound = [](const protocol::Demand& demand) {
+        return std::ranges::all_of(
+            std::array{demand.all_blocks.reuse.size(), demand.longest_block.reuse.size()},
+            [](std::size_t size) { return size == 0 || size == protocol::Reuse::classes; });
+    };
+    return are_whole(attempt.firsts) && (attempt.seconds.empty() || are_whole(attempt.seconds)) &&
+           attempt.printed.size() <= protocol::most_printed_bytes &&
+           attempt.counts.has_value() == question.wants_counts &&
+           attempt.demands.size() == (question.wants_demands ? question.call.passes.size() : 0) &&
+           std::ranges::all_of(attempt.demands, is_sound);
+}
+
+Finding explain_silence(const protocol::Sitting& sitting, bool has_compiled, double seconds) {
+    const FindingKind kind = has_compiled ? FindingKind::Fault : FindingKind::CompileError;
+    if (sitting.end == End::OutOfTime) {
+        return {has_compiled ? FindingKind::Timeout : kind, 0,
+                fmt::format("The {} was still working after {:g} s.", has_compiled ? "kernel" : "compiler",
+                            seconds)};
+    }
+    if (sitting.end == End::Flooded)
+        return {FindingKind::Fault, 0, "It wrote more output than the sandbox allows."};
+    return {kind, 0,
+            has_compiled
+                ? "The kernel brought its process down. Does it touch memory that is not its own?"
+                : "It could not be compiled and loaded. Does it need more than the sandbox's 1 GiB of memory?",
+            fmt::format("Status {}. {}", sitting.status, trim(sitting.last_words))};
+}
+
+// Answers an Observation from an attempt, so that a test is judged and worded as an exercise's is.
+class Replay : public lab::ResultSource {
+public:
+    Replay(const Test& test, const Attempt& attempt) : test_(test), attempt_(attempt) {}
+
+    lab::Result run(const lab::Request& request) override {
+        lab::Result result{.request = request, .plan = make_plan(request), .findings = attempt_.findings};
+        const auto& inspection = request.options.inspection;
+        if (!result.findings.empty()) return result;
+        if (!inspection) {
+            judge(result);
+        } else if (inspection->kind == Kind::Demand) {
+            result.estimate = lab::estimate_call(*request.gpu, test_.question.call, attempt_.demands);
+            add_copies(*request.gpu, make_problem(request, {}).buffers, *result.estimate);
+        } else if (inspection->kind != Kind::Check) {
+            result.insight = attempt_.counts.value();
+        }
+        return result;
+    }
+
+private:
+    void judge(lab::Result& result) const {
+        protocol::Verdict& verdict = result.verdict.emplace();
+        for (std::size_t i = 0, next = 0; i < test_.question.buffers.size(); ++i) {
+            const protocol::Buffer& buffer = test_.question.buffers[i];
+            if (buffer.role != protocol::Role::Output) continue;
+            const runner::Output output{i, attempt_.firsts[next],
+                                        attempt_.seconds.empty() ? Bytes() : attempt_.seconds[next]};
+            ++next;
+            const runner::Comparison comparison =
+                compare(buffer, output, test_.expected[i], result.plan.tolerance);
+            add_to(verdict, buffer, comparison);
+            result.outputs.push_back(runner::make_preview(buffer, output.first, comparison.marks));
+        }
+        result.printed = attempt_.printed;
+    }
+
+    const Test& test_;
+    const Attempt& attempt_;
+};
+
+// Notes what is asked of it, and answers nothing.
+class Probe : public lab::ResultSource {
+public:
+    explicit Probe(protocol::Question& question) : question_(question) {}
+
+    lab::Result run(const lab::Request& request) override {
+        const Kind kind = request.options.inspection ? request.options.inspection->kind : Kind::Check;
+        question_.wants_counts |= kind == Kind::Sample;
+        question_.wants_demands |= kind == Kind::Demand;
+        throw lab::Unobserved("");
+    }
+
+private:
+    protocol::Question& question_;
+};
+
+std::string name_of(const Test& test) {
+    return test.budget ? "Budget: " + test.budget->says : describe_test(test.request);
+}
+
+}  // namespace
+
+Transcript::Transcript(const protocol::Sitting& sitting, const std::vector<Test>& tests, double seconds)
+    : tests_(tests), attempts_(protocol::decode_attempts(sitting.transcript, tests.size() + 1)) {
+    const bool has_compiled = !attempts_.empty();
+    if (has_compiled) {
+        errors_ = attempts_.front().findings;
+        attempts_.erase(attempts_.begin());
+    }
+    for (std::size_t i = 0; i < attempts_.size(); ++i) {
+        if (!fits(attempts_[i], tests[i].question)) attempts_.resize(i);
+    }
+    const bool was_endless = !attempts_.empty() && std::ranges::count(attempts_.back().findings,
+                                                                      FindingKind::Timeout, &Finding::kind) > 0;
+    if (errors_.empty() && attempts_.size() < tests.size() && !was_endless) {
+        (has_compiled ? attempts_.emplace_back().findings
+                      : errors_) = {explain_silence(sitting, has_compiled, seconds)};
+        is_provisional_ = sitting.end == End::OutOfTime ||
+                          (sitting.end == End::Exited &&
+                           (sitting.status == 128 + SIGKILL || sitting.status == 128 + SIGTERM));
+    }
+    tidy(errors_);
+    for (Attempt& attempt : attempts_) tidy(attempt.findings);
+}
+
+lab::Trial Transcript::try_launch(std::size_t test) const {
+    if (errors_.empty() && test >= attempts_.size())
+        return {name_of(tests_[test]), false, "Not run, since an earlier test did not end."};
+    const Attempt uncompiled{errors_};
+    Replay replay(tests_[test], errors_.empty() ? attempts_[test] : uncompiled);
+    lab::Observation launch(replay, tests_[test].request);
+    return lab::try_launch(name_of(tests_[test]), launch);
+}
+
+lab::Trial Transcript::try_test(std::size_t test) const {
+    lab::Trial trial = try_launch(test);
+    if (!trial.passed || !tests_[test].budget) return trial;
+    Replay replay(tests_[test], attempts_[test]);
+    lab::Observation launch(replay, tests_[test].request);
+    return try_budget(*tests_[test].budget, launch);
+}
+
+Mark Transcript::mark() const {
+    Mark mark{.is_provisional = is_provisional_};
+    const auto add = [&](const lab::Trial& trial) {
+        mark.parts.push_back({trial.name, trial.passed, printable(trial.detail)});
+        for (const Finding& finding : trial.findings) {
+            const auto is_same = [&](const Finding& other) {
+                return other.kind == finding.kind && other.line == finding.line;
+            };
+            if (mark.findings.size() < most_findings && std::ranges::none_of(mark.findings, is_same))
+                mark.findings.push_back(finding);
+        }
+    };
+    if (!errors_.empty()) {
+        add(try_launch(0));
+        mark.parts.front().name = "Compiling";
+        return mark;
+    }
+    bool is_right = true;
+    for (std::size_t i = 0; i < tests_.size(); ++i) {
+        // Doing less than the task asks is no way to meet a budget.
+        const bool is_budget = tests_[i].budget.has_value();
+        add(is_budget && !is_right
+                ? lab::Trial{name_of(tests_[i]), false, "It counts only once every test passes."}
+                : try_test(i));
+        is_right &= is_budget || mark.parts.back().passed;
+    }
+    return mark;
+}
+
+void ask_for_figures(Test& test) {
+    Probe probe(test.question);
+    for (const std::string& figure : test.budget.value().test.names()) {
+        if (lab::rests_on_clock(figure))
+            throw InputError("a budget cannot use " + figure + ", which differs from machine to machine.");
+        try {
+            if (lab::Observation(probe, test.request).read(figure).text)
+                throw InputError("a budget cannot use " + figure + ", which is text.");
+        } catch (const lab::Unobserved&) {  // NOLINT(bugprone-empty-catch): the probe has seen what it needs.
+        }
+    }
+}
+
+}  // namespace hiplab::grade

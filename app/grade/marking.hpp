@@ -1,0 +1,34 @@
+// From what came out of a sandbox to a mark. The submission may have written any of it, so it is only data.
+#pragma once
+
+#include "grade/assignment.hpp"
+#include "grade/mark.hpp"
+#include "lab/exercise.hpp"
+
+namespace hiplab::grade {
+
+class Transcript {
+public:
+    // The tests must outlive it. `seconds` is the time that the sitting was allowed.
+    Transcript(const protocol::Sitting& sitting, const std::vector<Test>& tests, double seconds);
+
+    Mark mark() const;
+
+    // Whether the checker found nothing and the answer is right; and that with the test's budget, if it has
+    // one.
+    lab::Trial try_launch(std::size_t test) const;
+    lab::Trial try_test(std::size_t test) const;
+    std::uint64_t steps(std::size_t test) const { return attempts_.at(test).steps; }
+    bool is_provisional() const { return is_provisional_; }
+
+private:
+    const std::vector<Test>& tests_;
+    std::vector<protocol::Finding> errors_;    // The compiler's.
+    std::vector<protocol::Attempt> attempts_;  // Each fits its test. Those at the end may be missing.
+    bool is_provisional_ = false;
+};
+
+// Has the test's question ask for what its budget needs. Throws InputError for a figure that cannot be used.
+void ask_for_figures(Test& test);
+
+}  // namespace hiplab::grade

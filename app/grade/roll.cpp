@@ -1,0 +1,118 @@
+#include "grade/roll.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <regex>
+
+#include "base/errors.hpp"
+#include "base/foreign_text.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "grade/gradebook.hpp"
+#include "grade/student_files.hpp"
+
+namespace hiplab::grade {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_students = 5000;
+
+struct Label {
+    Student student;
+    std::string file;
+};
+
+// "Ada Byron_123_assignsubmission_file", as a folder or followed by "_FILE". The default group has no number.
+std::optional<Label> read_moodle_name(const std::string& name) {
+    static const std::regex form(R"((.+?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_(.*))?)");
+    std::smatch match;
+    if (!std::regex_match(name, match, form)) return std::nullopt;
+    return Label{{match[1], match[2]}, match[3]};
+}
+
+// "byronada_LATE_123_456_FILE", with the student's number and the file's. Anonymous grading puts "anon_ID" in
+// place of the name and the first number. A file that is handed in again gets "-1" before its extension.
+std::optional<Label> read_canvas_name(const std::string& name) {
+    static const std::string rest = R"(_(?:\d+_(.+)|text\.html|link\.html))";
+    static const std::regex anonymous(R"((LATE_)?anon_([A-Za-z0-9]{5}))" + rest),
+        named(R"(([^ .]+?)_(LATE_|late_)?(\d+))" + rest), repeat(R"(-\d{1,2}(\.\w+)$)");
+    std::smatch match;
+    Label label;
+    if (std::regex_match(name, match, anonymous)) {
+        label = {{"anon_" + match.str(2), match[2], match[1].matched}, match[3]};
+    } else if (std::regex_match(name, match, named)) {
+        label = {{match[1], match[3], match[2].matched}, match[4]};
+    } else {
+        return std::nullopt;
+    }
+    label.file = std::regex_replace(label.file, repeat, "$1");
+    return label;
+}
+
+std::optional<Label> read_name(const fs::directory_entry& entry) {
+    const std::string name = entry.path().filename();
+    if (std::optional<Label> label = read_moodle_name(name)) return label;
+    if (std::error_code ignored; entry.is_directory(ignored)) return Label{{name}};
+    if (std::optional<Label> label = read_canvas_name(name)) return label;
+    if (!is_source(name) && !is_archive(name)) return std::nullopt;
+    return Label{{without_extension(name)}, name};
+}
+
+// Two students may have one name, and the marks go by it.
+void tell_apart(std::vector<Submission>& submissions) {
+    std::map<std::string, int> uses, seen;
+    for (const Submission& each : submissions) ++uses[each.student.name];
+    for (auto& [student, uploads] : submissions) {
+        if (uses[student.name] > 1 && !student.id.empty()) student.name += " (" + student.id + ")";
+        while (const int earlier = seen[student.name]++) student.name += fmt::format(" ({})", earlier + 1);
+    }
+}
+
+}  // namespace
+
+Roll call_roll(const fs::path& folder) try {
+    if (!fs::is_directory(folder)) {
+        throw InputError(folder.string() +
+                         (!fs::exists(folder)  ? ": there is no such folder."
+                          : is_archive(folder) ? " is an archive. Unzip it, and name the folder."
+                                               : " is not a folder. Name the one that holds the submissions."));
+    }
+    Roll roll;
+    std::map<std::pair<std::string, std::string>, Submission> by_student;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (is_clutter(entry.path().filename()) || Gradebook::is_at(entry.path())) continue;
+        std::optional<Label> label = read_name(entry);
+        if (!label) {
+            roll.skipped.push_back(printable(entry.path().filename().string()));
+            continue;
+        }
+        Submission& submission = by_student[{label->student.name, label->student.id}];
+        submission.student = {printable(label->student.name), label->student.id,
+                              submission.student.is_late || label->student.is_late};
+        submission.uploads.push_back({entry.path(), label->file});
+        if (by_student.size() > most_students)
+            throw InputError(fmt::format("{} has more than {}.", folder.string(),
+                                         format_count(most_students, "submission")));
+    }
+    if (by_student.empty()) {
+        throw InputError(
+            folder.string() +
+            " has no submission. It should hold a file STUDENT.hip, or a folder, for each student.");
+    }
+    for (auto& [key, submission] : by_student) {
+        std::ranges::sort(submission.uploads, {}, &Upload::path);
+        roll.submissions.push_back(std::move(submission));
+    }
+    tell_apart(roll.submissions);
+    std::ranges::stable_sort(roll.submissions, {},
+                             [](const Submission& each) { return lower_case(each.student.name); });
+    std::ranges::sort(roll.skipped);
+    return roll;
+} catch (const fs::filesystem_error& error) {
+    throw InputError(fmt::format("cannot read {}: {}.", folder.string(), error.code().message()));
+}
+
+}  // namespace hiplab::grade

@@ -1,0 +1,29 @@
+// Who has handed in what, by the names in a class's folder.
+#pragma once
+
+#include <filesystem>
+
+#include "grade/mark.hpp"
+
+namespace hiplab::grade {
+
+// A file or a folder at the top of the class's folder.
+struct Upload {
+    std::filesystem::path path;
+    std::string name;  // As the student gave it. Empty for a folder.
+};
+
+struct Submission {
+    Student student;
+    std::vector<Upload> uploads;
+};
+
+struct Roll {
+    std::vector<Submission> submissions;  // By name. No two have the same.
+    std::vector<std::string> skipped;     // Files that are nobody's.
+};
+
+// Throws InputError if the folder cannot be read, or has no submission or too many.
+Roll call_roll(const std::filesystem::path& folder);
+
+}  // namespace hiplab::grade

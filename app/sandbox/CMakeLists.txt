@@ -1,0 +1,11 @@
+if(NOT TARGET cpu)
+  file(REMOVE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hiplab-sandbox)
+  return()
+endif()
+
+add_executable(hiplab-sandbox candidate.cpp limits.cpp main.cpp walls.cpp warden.cpp)
+foreach(part device kernels workspace platform/cpu platform/cpu_inspection platform/cpu_stage)
+  target_sources(hiplab-sandbox PRIVATE ../runner/${part}.cpp)
+endforeach()
+target_link_libraries(hiplab-sandbox PRIVATE runner cpu fmt::fmt-header-only PkgConfig::libseccomp)
+add_dependencies(runners hiplab-sandbox)
