@@ -49,3 +49,7 @@ hiplab_share(test-estimates ${CMAKE_CURRENT_SOURCE_DIR}/bench/estimates)
 add_executable(window-bench bench/window_bench.cpp)
 target_link_libraries(window-bench PRIVATE test_support)
 add_dependencies(window-bench hiplab)
+
+add_executable(live-bench bench/live_bench.cpp)
+target_link_libraries(live-bench PRIVATE lab)
+add_dependencies(live-bench runners)

@@ -67,25 +67,23 @@ ExitStatus bench(const Options& options) {
     std::vector<lab::Request> requests = make_requests(options);
     lab::Survey survey = survey_for(options);
     const lab::Device device = survey.choose(options.device.value_or(""));
-    const estimate::Gpu& gpu = *requests.front().gpu;
-    const lab::Ceiling ceiling =
-        device.is_gpu() ? lab::measure_ceiling(device) : lab::Ceiling{gpu.memory_gb_per_s, gpu.peak_gflops()};
-
     std::vector<lab::Bench> benches;
     for (lab::Request& request : requests) {
         request.device = device;
         if (!options.size) request.size = lab::bench_size(request);
-        benches.emplace_back(request, ceiling);
+        benches.emplace_back(request);
     }
 
-    if (!options.json) print_heading(requests.front(), ceiling);
     lab::BlockingSession session(std::move(survey));
+    const lab::Ceiling ceiling = lab::find_ceiling(session, requests.front());
+    if (!options.json) print_heading(requests.front(), ceiling);
     bool all_timed = true;
     for (lab::Bench& one : benches) {
         const lab::Request& first = one.sweep.points.front().request;
         if (!options.json) fmt::print("\n{}, {}\n", first.lesson->id, lab::describe_size(first));
         std::fflush(stdout);
-        while (const std::optional<lab::Request> next = one.sweep.next()) {
+        one.ceiling = ceiling;
+        while (const std::optional<lab::Request> next = one.next()) {
             one.sweep.accept(session.run(*next, [](const lab::Result&) {
                 fmt::print(stderr, "Waiting for the CPU loop, which checks the answer...\n");
             }));

@@ -12,6 +12,7 @@ hiplab_library(gui gui.cpp keys.cpp theme.cpp window.cpp
   widgets/markdown.cpp widgets/number_field.cpp widgets/paint.cpp widgets/plots.cpp widgets/syntax.cpp widgets/ui.cpp)
 target_sources(gui PRIVATE
   panels/exercise.cpp panels/glossary.cpp panels/page.cpp panels/projector.cpp panels/sharing.cpp panels/step.cpp
+  panels/benchmark.cpp state/benchmark.cpp
   state/assistant.cpp state/bench_settings.cpp state/lesson_watch.cpp state/records.cpp state/tutor.cpp)
 target_sources(gui PRIVATE panels/connect.cpp state/bench_site.cpp state/connection.cpp)
 target_link_libraries(gui PUBLIC lab PkgConfig::imgui PRIVATE glad glfw PkgConfig::freetype2 PkgConfig::md4c)

@@ -1,13 +1,16 @@
 #include "lab/bench.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "base/files.hpp"
 
 namespace hiplab::lab {
 namespace {
 
 constexpr std::string_view tuned = "tuned";
-// Far beyond any cache, and yet the serial loop takes only seconds for the bytes, or minutes for the
-// arithmetic.
+// Far beyond any cache, and yet the answer is checked in seconds.
 constexpr double most_bytes = 1.7e9, most_flops = 1.4e11;
 
 bool has_same_job(const course::Task& a, const course::Task& b) {
@@ -36,8 +39,15 @@ course::Size bench_size(Request request) {
     return size;
 }
 
-Bench::Bench(const Request& base, Ceiling limits) : ceiling(limits), sweep(base, Sweep::Over::Variants) {
+Ceiling find_ceiling(BlockingSession& session, const Request& request) {
+    return request.device.is_gpu() ? measure_ceiling(session, request.device)
+                                   : Ceiling{request.gpu->memory_gb_per_s, request.gpu->peak_gflops()};
+}
+
+Bench::Bench(const Request& base) : sweep(base, Sweep::Over::Variants) {
     const course::Lesson& lesson = *base.lesson;
+    if (const auto file = lesson.folder / "quick-loop.cpp"; std::filesystem::exists(file))
+        quick_loop_ = read_text_file(file);
     // A learner's own kernel stands for the first variant, and is kept even if that does another job.
     const auto model = is_tuned(lesson) ? lesson.variant(tuned) : sweep.points.front().request.variant;
     std::erase_if(sweep.points, [&](const Sweep::Point& point) {
@@ -45,6 +55,16 @@ Bench::Bench(const Request& base, Ceiling limits) : ceiling(limits), sweep(base,
         return std::ranges::count(lesson.variants, variant) > 0 && !has_same_job(variant->task, model->task);
     });
     for (Sweep::Point& point : sweep.points) point.request.block = point.request.variant->block;
+}
+
+std::optional<Request> Bench::next() const {
+    std::optional<Request> request = sweep.next();
+    if (request && !quick_loop_.empty() && has_same_job(request->variant->task, request->lesson->task)) {
+        course::Variant variant = *request->variant;
+        variant.task.loop.source = quick_loop_;
+        request->variant = std::make_shared<course::Variant>(std::move(variant));
+    }
+    return request;
 }
 
 std::vector<Bench::Row> Bench::rows() const {
@@ -59,8 +79,7 @@ std::vector<Bench::Row> Bench::rows() const {
         const Plan plan = make_plan(point.request);
         row.gb_per_s = plan.bytes / nanoseconds;
         if (plan.flops > 0) row.gflop_per_s = plan.flops / nanoseconds;
-        row.of_ceiling =
-            std::max(plan.bytes / ceiling.gb_per_s, plan.flops / ceiling.gflop_per_s) / nanoseconds;
+        row.of_ceiling = least_ms(plan) * 1e6 / nanoseconds;
         if (library != sweep.points.end()) row.of_library = library->kernel_ms.value_or(0) * 1e6 / nanoseconds;
     }
     return rows;
@@ -70,6 +89,23 @@ bool Bench::fits_in_cache() const {
     const Request& request = sweep.points.front().request;
     return make_plan(request).bytes <=
            (sweep.is_measured() ? static_cast<double>(request.device.info.cache) : request.gpu->cache_bytes);
+}
+
+double Bench::least_ms(const Plan& plan) const {
+    return std::max(plan.bytes / ceiling.gb_per_s, plan.flops / ceiling.gflop_per_s) / 1e6;
+}
+
+std::string conclude(const Bench& bench) {
+    std::vector<Bench::Row> rows = bench.rows();
+    std::erase_if(
+        rows, [](const Bench::Row& row) { return !row.of_ceiling || row.point->request.variant->is_library; });
+    if (rows.empty()) return "No kernel has a time.";
+    const Bench::Row& best =
+        std::ranges::min(rows, {}, [](const Bench::Row& row) { return row.point->kernel_ms; });
+    return fmt::format("The fastest kernel, {}, reaches {}{:.0f}% of the ceiling.",
+                       best.point->request.variant->title,
+                       best.of_library ? fmt::format("{:.2f}× the library's speed and ", *best.of_library) : "",
+                       100 * best.of_ceiling.value());
 }
 
 }  // namespace hiplab::lab

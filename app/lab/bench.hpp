@@ -12,6 +12,9 @@ bool is_tuned(const course::Lesson& lesson);
 // The largest power of two that the lesson allows, the device has room for, and the serial loop can check.
 course::Size bench_size(Request request);
 
+// Measured on a GPU, and otherwise taken from the profile. Throws MachineError.
+Ceiling find_ceiling(BlockingSession& session, const Request& request);
+
 class Bench {
 public:
     struct Row {
@@ -23,15 +26,26 @@ public:
     };
 
     // Takes the variants that do the same job, each with its own block. Throws as Sweep does.
-    Bench(const Request& base, Ceiling limits);
+    explicit Bench(const Request& base);
+
+    // As the sweep's, but checked by the lesson's quick loop if it has one. Its result goes to the sweep.
+    std::optional<Request> next() const;
 
     // They point into `sweep`, and fill in as it is run.
     std::vector<Row> rows() const;
     // Repeated launches then time the cache, and may pass the ceiling.
     bool fits_in_cache() const;
+    // The least time that memory and arithmetic allow for this job.
+    double least_ms(const Plan& plan) const;
 
-    Ceiling ceiling;
+    Ceiling ceiling;  // To be set before any point has a time.
     Sweep sweep;
+
+private:
+    std::string quick_loop_;
 };
+
+// How the fastest kernel stands to the library and the ceiling, in a sentence.
+std::string conclude(const Bench& bench);
 
 }  // namespace hiplab::lab

@@ -7,7 +7,6 @@
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
-#include "lab/operator.hpp"
 #include "lab/program.hpp"
 #include "lab/wording.hpp"
 
@@ -50,7 +49,7 @@ Request make_request(course::Variant variant, std::initializer_list<const char*>
 
 class Calibrator {
 public:
-    Calibrator(Survey&& survey, Device device) : session_(std::move(survey)), device_(std::move(device)) {}
+    Calibrator(BlockingSession& session, Device device) : session_(session), device_(std::move(device)) {}
 
     protocol::Timings run(Test test, double n, double blocks, std::uint32_t threads, double steps = 1) {
         Request request =
@@ -97,7 +96,7 @@ private:
         return result.timings;
     }
 
-    BlockingSession session_;
+    BlockingSession& session_;
     Device device_;
     std::string source_ = read_text_file(data_folder() / "assets" / "calibration.hip");
 };
@@ -147,7 +146,8 @@ estimate::Gpu calibrate(Survey survey, const Device& device) {
         info.unit_shared_bytes;  // No API tells it. On NVIDIA's cards the two are one memory.
     gpu.cache_bytes = std::max(static_cast<double>(info.cache), 0x1p20);
 
-    Calibrator bench(std::move(survey), device);
+    BlockingSession session(std::move(survey));
+    Calibrator bench(session, device);
     constexpr double small = 1024;
     const double large = beyond_the_cache(info);
     const double cached = power_of_two_below(gpu.cache_bytes / 4 / sizeof(float)),
@@ -199,9 +199,9 @@ estimate::Gpu calibrate(Survey survey, const Device& device) {
     return gpu;
 }
 
-Ceiling measure_ceiling(const Device& device) {
+Ceiling measure_ceiling(BlockingSession& session, const Device& device) {
     // The launch's cost stays in, as it does in the times that are set beside these.
-    Calibrator bench({}, device);
+    Calibrator bench(session, device);
     constexpr double steps = 65536;
     const double large = beyond_the_cache(device.info), blocks = device.info.compute_units * 32.0;
     const double gflop_per_s = 2 * blocks * 256 * steps / bench.time(MultiplyAdds, 1024, blocks, 256, steps);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "estimate/gpu.hpp"
-#include "lab/survey.hpp"
+#include "lab/operator.hpp"
 
 namespace hiplab::lab {
 
@@ -14,7 +14,7 @@ struct Ceiling {
     double gb_per_s = 0, gflop_per_s = 0;
 };
 
-// Starts a runner of its own. Throws MachineError.
-Ceiling measure_ceiling(const Device& device);
+// Throws MachineError.
+Ceiling measure_ceiling(BlockingSession& session, const Device& device);
 
 }  // namespace hiplab::lab

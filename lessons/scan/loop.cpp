@@ -7,7 +7,16 @@ void scan(const int* in, int* out, int n) {
     }
 }
 
-// The same, starting again with each tile.
+// The same for floats, with the total in double precision.
+void scan_floats(const float* in, float* out, int n) {
+    double total = 0;
+    for (int i = 0; i < n; ++i) {
+        total += in[i];
+        out[i] = float(total);
+    }
+}
+
+// For ints, starting again with each tile.
 void scan_tiles(const int* in, int* out, int n, int tile) {
     for (int first = 0; first < n; first += tile) {
         int count = n - first < tile ? n - first : tile;
@@ -30,3 +39,6 @@ void keep_totals_small(int* in, int n) {
         if (i % 2 == 1) in[i] = -in[i - 1];
     }
 }
+
+// Floats have room enough.
+void keep_totals_small(float*, int) {}

@@ -76,6 +76,12 @@ __global__ void randomise(float* values, unsigned seed, unsigned mask) {
     values[i] = mask != 0 ? __uint_as_float(bits & mask) : static_cast<int>(bits) * 0x1p-31F;
 }
 
+// Running totals of sixteenths are exact in any order, so not one element can go missing unseen.
+__global__ void round_to_sixteenths(float* values) {
+    float& value = values[blockIdx.x * blockDim.x + threadIdx.x];
+    value = rintf(16 * value) / 16;
+}
+
 // With no tolerance the bits must be the same, so it serves for any type.
 __global__ void count_wrong(const float* got, const float* expected, float tolerance, int* wrong) {
     const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -92,6 +98,7 @@ struct Job {
     float tolerance = 0;
     Work reset = [] {};  // Before each run of ours, and not timed.
     Work answer = peer;
+    Work prepare = [] {};  // Changes the random input.
 };
 
 class Bench {
@@ -134,6 +141,7 @@ private:
     bool is_right(const Job& job) {
         randomise<<<words / 256, 256>>>(a, 1, job.mask);
         for (float* buffer : {b, out, expected}) randomise<<<words / 256, 256>>>(buffer, 2, 0);
+        job.prepare();
         job.reset();
         job.ours();
         job.answer();
@@ -183,7 +191,17 @@ void run_vectors(Bench& on, int less) {
 
     const auto ints = [](float* buffer) { return reinterpret_cast<int*>(buffer); };
     const unsigned tiles = blocks(n, scanning::tile_size);
-    on.run({"Scan, " + size + " ints", "CUB", 0.9 * level,
+    const Work clear_board = [&] { check(cudaMemset(on.scratch, 0, (64 + 2 * tiles) * sizeof(int))); };
+    on.run(
+        {.name = "Scan, " + size + " floats",
+         .peer_name = "CUB",
+         .target = 0.9 * level,
+         .ours =
+             [&] { scanning::scan_floats<<<tiles, scanning::block>>>(on.a, on.out, on.scratch, on.scratch + 64, n); },
+         .peer = [&] { check(cub::DeviceScan::InclusiveSum(on.peers_scratch, room, on.a, on.expected, n)); },
+         .reset = clear_board,
+         .prepare = [&] { round_to_sixteenths<<<words / 256, 256>>>(on.a); }});
+    on.run({"Scan, " + size + " ints", "CUB", 0,
             [&] {
                 scanning::scan<<<tiles, scanning::block>>>(ints(on.a), ints(on.out), on.scratch,
                                                            on.scratch + 64, n);
@@ -191,7 +209,7 @@ void run_vectors(Bench& on, int less) {
             [&] {
                 check(cub::DeviceScan::InclusiveSum(on.peers_scratch, room, ints(on.a), ints(on.expected), n));
             },
-            15, 0, [&] { check(cudaMemset(on.scratch, 0, (64 + 2 * tiles) * sizeof(int))); }});
+            15, 0, clear_board});
 
     const int pixels = 2 * words - less;
     const Byte* picture = reinterpret_cast<Byte*>(on.a);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/units.hpp"
+#include "gui/panels/benchmark.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets/bar_chart.hpp"
 #include "gui/widgets/plots.hpp"
@@ -141,13 +142,24 @@ void draw_sweep(const Screen& screen) {
     const std::vector<std::pair<std::string, std::string>> axes{
         {"Blocks", "Every block shape of powers of two. Lighter is faster."},
         {"Sizes", "From tiny to large, against the CPU loop."},
-        {"Variants", "Every variant at this size. A longer bar is faster."}};
-    bool starts = ui.choices(axes, view.sweep_part) || insights.sweep() == nullptr;
+        {"Variants", "Every variant at this size. A longer bar is faster."},
+        {"Bench", "Every variant at a size far beyond the cache, beside the library and the GPU's ceiling."}};
+    bool starts = ui.choices(axes, view.sweep_part);
+    const bool is_bench = view.sweep_part == "Bench";
+    const bool is_blank = is_bench ? insights.benchmark().is_blank() : insights.sweep() == nullptr;
+    // A bench takes gigabytes of a GPU that may be shared, so there it waits to be asked.
+    starts |= is_blank && !(is_bench && bench.request().device.is_gpu());
     if (!bench.pictures().is_opening()) starts |= std::exchange(view.wants_sweep, false);
     align_right(ui.em(5.5F));
-    if (ui.button(insights.is_sweeping() ? "Stop" : "Run again", "Sweep with the settings that you have now",
-                  ui.em(5.5F))) {
+    if (ui.button(insights.is_sweeping() ? "Stop"
+                  : is_blank             ? "Run"
+                                         : "Run again",
+                  "Sweep with the settings that you have now", ui.em(5.5F))) {
         insights.is_sweeping() ? insights.stop_sweep() : void(starts = true);
+    }
+    if (is_bench) {
+        if (starts) insights.start_benchmark();
+        return draw_benchmark(ui, insights.benchmark());
     }
     if (starts)
         insights.start_sweep(static_cast<Sweep::Over>(

@@ -22,6 +22,7 @@ void Insights::follow(const lab::Request& launched) {
         pinned.reset();
         sweep_.reset();
         sweeping_ = false;
+        benchmark_.forget();
     }
     subject_ = launched;
     find_focus();
@@ -101,7 +102,8 @@ bool Insights::update() {
     std::vector<lab::Result> results = launcher_.take_results();
     for (lab::Result& result : results) accept(std::move(result));
     while (questions_.size() > kept_answers && !estimating_) questions_.pop_back();
-    if (awaited_ticket_ != 0) return !results.empty();
+    const bool has_news = benchmark_.update() || !results.empty();
+    if (awaited_ticket_ != 0) return has_news;
 
     if (const auto question = std::ranges::find(questions_, 0U, &Question::ticket);
         question != questions_.end()) {
@@ -112,7 +114,7 @@ bool Insights::update() {
         sweeping_ = next.has_value();
         if (next) awaited_ticket_ = sweep_ticket_ = launcher_.submit(*next);
     }
-    return !results.empty();
+    return has_news;
 }
 
 void Insights::start_sweep(lab::Sweep::Over over) {
@@ -123,7 +125,14 @@ void Insights::start_sweep(lab::Sweep::Over over) {
     wake_();
 }
 
+void Insights::start_benchmark() {
+    if (!can_sweep()) return;
+    stop_sweep();
+    benchmark_.start(subject_);
+}
+
 void Insights::stop_sweep() {
+    benchmark_.stop();
     if (sweep_ticket_ != 0 && awaited_ticket_ == sweep_ticket_) awaited_ticket_ = 0;
     sweep_ticket_ = 0;
     sweeping_ = false;

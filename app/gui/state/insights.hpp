@@ -4,6 +4,7 @@
 
 #include <list>
 
+#include "gui/state/benchmark.hpp"
 #include "lab/launcher.hpp"
 #include "lab/sweep.hpp"
 
@@ -11,7 +12,7 @@ namespace hiplab::gui {
 
 class Insights {
 public:
-    explicit Insights(const std::function<void()>& wake) : launcher_({}, wake), wake_(wake) {}
+    explicit Insights(const std::function<void()>& wake) : launcher_({}, wake), wake_(wake), benchmark_(wake) {}
 
     // Forgets all answers, and asks for this launch's estimate.
     void follow(const lab::Request& launched);
@@ -47,7 +48,10 @@ public:
     void start_sweep(lab::Sweep::Over over);
     void stop_sweep();
     const lab::Sweep* sweep() const { return sweep_ ? &*sweep_ : nullptr; }
-    bool is_sweeping() const { return sweeping_; }
+    bool is_sweeping() const { return sweeping_ || benchmark_.state().is_running; }
+    // It counts as a sweep, and `stop_sweep` ends it.
+    void start_benchmark();
+    const Benchmark::State& benchmark() const { return benchmark_.state(); }
 
     struct Pinned {
         lab::Result launch;
@@ -76,6 +80,7 @@ private:
     std::optional<lab::Sweep> sweep_;
     bool sweeping_ = false;
     std::uint64_t awaited_ticket_ = 0, sweep_ticket_ = 0;
+    Benchmark benchmark_;
 };
 
 }  // namespace hiplab::gui
