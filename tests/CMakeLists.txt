@@ -24,7 +24,7 @@ add_suite(unit-tests
   lab/gpu_build_test.cpp
   LINK gui runner)
 add_suite(engine-tests cpu/engine_kernel.cpp cpu/generated_test.cpp cpu/language_test.cpp
-  cpu/checker_test.cpp cpu/planted_test.cpp LINK cpu)
+  cpu/checker_test.cpp cpu/planted_test.cpp cpu/standby_test.cpp LINK cpu)
 add_suite(command-line-tests cli/commands_test.cpp cli/faults_test.cpp cli/input_test.cpp cli/lessons_test.cpp
   cli/profile_test.cpp)
 add_suite(editor-tests gui/documents_test.cpp gui/text_buffer_test.cpp gui/timeline_test.cpp LINK gui)
@@ -34,6 +34,7 @@ add_suite(teaching-tests course/bookmark_test.cpp course/progress_test.cpp cli/h
 add_suite(course-tests cli/authoring_test.cpp course/course_test.cpp course/settings_test.cpp)
 add_suite(checker-tests cli/check_test.cpp cli/program_api_test.cpp cli/run_test.cpp cli/schedule_test.cpp)
 add_suite(install-tests cli/install_test.cpp lab/diagnosis_test.cpp)
+add_suite(frame-tests gui/damage_test.cpp lab/frames_test.cpp LINK gui)
 add_suite(export-tests cli/export_test.cpp lab/cpp_expression_test.cpp)
 
 add_executable(estimate-bench bench/estimate_bench.cpp)
@@ -46,8 +47,9 @@ foreach(tool fit measure)
 endforeach()
 hiplab_share(test-estimates ${CMAKE_CURRENT_SOURCE_DIR}/bench/estimates)
 
-add_executable(window-bench bench/window_bench.cpp)
-target_link_libraries(window-bench PRIVATE test_support)
+add_executable(window-bench bench/window/main.cpp bench/window/drag.cpp bench/window/edit.cpp bench/window/idle.cpp
+  bench/window/live.cpp bench/window/memory.cpp bench/window/scale.cpp bench/window/start.cpp bench/window/views.cpp)
+target_link_libraries(window-bench PRIVATE test_support X11::X11)
 add_dependencies(window-bench hiplab)
 
 add_executable(live-bench bench/live_bench.cpp)

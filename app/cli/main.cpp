@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "base/errors.hpp"
+#include "base/tuning.hpp"
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "lab/questions.hpp"
@@ -44,6 +45,7 @@ int run(int count, const char* const* words) {
         if (json && std::ferror(stdout) == 0) print_json(error.what(), status);
         return status;
     };
+    reuse_large_blocks();
     try {
         const int status = dispatch(parse_options(count, words));
         if (std::fflush(stdout) != 0) throw MachineError("cannot write to standard output: " + system_reason());

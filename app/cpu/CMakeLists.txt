@@ -14,7 +14,7 @@ hiplab_library(cpu
   runtime/registry.cpp runtime/streams.cpp
   runtime/blas.cpp runtime/device_maths.cpp runtime/tuning.cpp
   clang.cpp compiler/check_accesses.cpp compiler/check_locals.cpp compiler/host_places.cpp compiler/memory_uses.cpp
-  compiler/meter.cpp compiler/names.cpp
+  compiler/meter.cpp compiler/names.cpp standby.cpp
   checking/checker.cpp checking/grouping.cpp checking/launch_check.cpp checking/order.cpp checking/region.cpp
   checking/wording.cpp)
 target_link_libraries(cpu PUBLIC protocol PRIVATE sdk_llvm fmt::fmt-header-only)

@@ -275,7 +275,7 @@ private:
         editor_has_keys_ = view_.editor.has_keys();
         // A held scroll bar goes on moving with no events to say so.
         if (ImGui::IsAnyMouseDown()) ui_.redraw_within(0.05);
-        window_.end_frame(ui_.colours().window, screenshot);
+        window_.end_frame(ui_.colours().window, std::exchange(ui_.repainted, {}), screenshot);
         if (startup_.widget_map.empty() || ui_.map == last_map) return;
         write_file(startup_.widget_map,
                    ui_.map + "frames\t0\t0\t0\t0\t0\t" + std::to_string(ImGui::GetFrameCount()) + "\n");
@@ -302,7 +302,10 @@ private:
 
 void run(Startup startup) {
     // The runners start while the window does.
-    std::future<lab::Survey> survey = std::async(std::launch::async, [] { return lab::survey_devices(); });
+    std::future<lab::Survey> survey = std::async(std::launch::async, [] {
+        lower_priority(Priority::Launch);
+        return lab::survey_devices();
+    });
     std::optional<Window> window;
     try {
         window.emplace(startup.width, startup.height);

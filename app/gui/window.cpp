@@ -15,7 +15,6 @@
 #include "base/files.hpp"
 #include "gui/gui.hpp"
 #include "gui/keys.hpp"
-#include "media/picture.hpp"
 
 namespace hiplab::gui {
 namespace {
@@ -45,20 +44,6 @@ GLFWmonitor* monitor_at(int x, int y) {
         if (x >= left && x < left + width && y >= top && y < top + height) return monitors[i];
     }
     return glfwGetPrimaryMonitor();
-}
-
-void save_framebuffer(int width, int height, const std::filesystem::path& file) {
-    const std::size_t row = static_cast<std::size_t>(width) * 3;
-    Bytes pixels(row * static_cast<std::size_t>(height));
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
-    // OpenGL's rows run from the bottom up.
-    for (std::uint8_t *top = pixels.data(), *bottom = top + pixels.size() - row; top < bottom;
-         top += row, bottom -= row) {
-        std::swap_ranges(top, top + row, bottom);
-    }
-    write_file(file, media::encode_png(static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), 3,
-                                       pixels.data()));
 }
 
 }  // namespace
@@ -117,7 +102,7 @@ void Window::listen() {
         window.had_input_ = true;
         return window;
     };
-    glfwSetWindowRefreshCallback(handle, [](GLFWwindow* from) { stir(from); });
+    glfwSetWindowRefreshCallback(handle, [](GLFWwindow* from) { stir(from).is_exposed_ = true; });
     glfwSetFramebufferSizeCallback(handle, [](GLFWwindow* from, int, int) { stir(from); });
     glfwSetWindowFocusCallback(handle, [](GLFWwindow* from, int focused) {
         stir(from).inputs_.push_back({[=] { ImGui_ImplGlfw_WindowFocusCallback(from, focused); }});
@@ -237,6 +222,7 @@ void Window::set_full_screen(bool full) {
 void Window::reload_fonts() {
     ImGui_ImplOpenGL3_DestroyFontsTexture();
     ImGui_ImplOpenGL3_CreateFontsTexture();
+    canvas_.spoil();
 }
 
 Events Window::begin_frame(bool has_keys, const Claim& claims) {
@@ -255,16 +241,13 @@ Events Window::begin_frame(bool has_keys, const Claim& claims) {
     return std::exchange(events_, {});
 }
 
-void Window::end_frame(ImU32 background, const std::filesystem::path& screenshot) {
+void Window::end_frame(ImU32 background, std::span<const ImTextureID> repainted,
+                       const std::filesystem::path& screenshot) {
     ImGui::Render();
-    int width = 0, height = 0;
-    glfwGetFramebufferSize(context_.handle(), &width, &height);
-    glViewport(0, 0, width, height);
-    const ImVec4 colour = ImGui::ColorConvertU32ToFloat4(background);
-    glClearColor(colour.x, colour.y, colour.z, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
-    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-    if (!screenshot.empty()) save_framebuffer(width, height, screenshot);
+    const bool has_changed = canvas_.draw(*ImGui::GetDrawData(), background, repainted);
+    if (!screenshot.empty()) write_file(screenshot, canvas_.as_png());
+    if (!std::exchange(is_exposed_, false) && !has_changed) return;
+    canvas_.copy_to_window();
     glfwSwapBuffers(context_.handle());
 }
 

@@ -11,6 +11,7 @@
 #include <optional>
 #include <vector>
 
+#include "gui/canvas.hpp"
 #include "gui/state/keystroke.hpp"
 
 struct GLFWwindow;
@@ -96,8 +97,9 @@ public:
     // all but those that the caller `claims`.
     using Claim = std::function<bool(const Keystroke&)>;
     Events begin_frame(bool has_keys, const Claim& claims);
-    // Also saves the frame as a PNG, if a file is named.
-    void end_frame(ImU32 background, const std::filesystem::path& screenshot);
+    // `repainted` are the textures that have new contents. Also saves the frame as a PNG, if a file is named.
+    void end_frame(ImU32 background, std::span<const ImTextureID> repainted,
+                   const std::filesystem::path& screenshot);
 
 private:
     struct Input {
@@ -112,8 +114,10 @@ private:
     std::optional<ImVec2> feed_inputs(bool editor_has_keys, const Claim& claims);
 
     GlContext context_;
+    Canvas canvas_;
     Events events_;
     bool had_input_ = false;
+    bool is_exposed_ = true;  // The system has lost what the window showed.
     // ImGui 1.86 sees only the state of the keys and buttons at each frame, so it is given one change a frame.
     std::deque<Input> inputs_;
     std::optional<ImVec2> pointer_;

@@ -9,12 +9,18 @@ namespace {
 // runner is much slower to start.
 double patience_seconds(const Device& device) { return device.is_gpu() || device.site ? 3 : 1; }
 
+constexpr std::chrono::milliseconds verdict_poll{4};
+
 }  // namespace
 
-Launcher::Launcher(Survey survey, std::function<void()> wake)
+Launcher::Launcher(Survey survey, std::function<void()> wake, Priority priority)
     : wake_(std::move(wake)),
-      thread_([this](const std::stop_token& stop, Survey found) { serve(stop, std::move(found)); },
-              std::move(survey)) {}
+      thread_(
+          [this, priority](const std::stop_token& stop, Survey found) {
+              lower_priority(priority);
+              serve(stop, std::move(found));
+          },
+          std::move(survey)) {}
 
 std::uint64_t Launcher::submit(Request request) {
     const std::scoped_lock lock(mutex_);
@@ -67,7 +73,9 @@ void Launcher::serve(const std::stop_token& stop, Survey survey) {
 
     std::unique_lock lock(mutex_);
     while (!stop.stop_requested()) {
-        if (!runner.awaits_verdict()) submitted_.wait(lock, stop, [this] { return waiting_ || cancelled_; });
+        const auto has_orders = [this] { return waiting_ || cancelled_; };
+        runner.awaits_verdict() ? submitted_.wait_for(lock, stop, verdict_poll, has_orders)
+                                : submitted_.wait(lock, stop, has_orders);
         std::optional<Request> request = std::exchange(waiting_, std::nullopt);
         const bool cancelled = std::exchange(cancelled_, false);
         const std::uint64_t ticket = last_ticket_;
@@ -80,7 +88,7 @@ void Launcher::serve(const std::stop_token& stop, Survey survey) {
             device = request->device;
             runner.launch(ticket, std::move(*request));
         } else if (runner.awaits_verdict()) {
-            runner.collect_verdicts(0.005);
+            runner.collect_verdicts(0);
         }
 
         lock.lock();

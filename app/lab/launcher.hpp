@@ -5,6 +5,7 @@
 #include <mutex>
 #include <thread>
 
+#include "base/tuning.hpp"
 #include "lab/operator.hpp"
 
 namespace hiplab::lab {
@@ -18,8 +19,9 @@ public:
         double seconds = 0;  // Since it was last idle.
     };
 
-    // `wake` is called, on another thread, whenever there is a result to take.
-    Launcher(Survey survey, std::function<void()> wake);
+    // `wake` is called, on another thread, whenever there is a result to take. The runners that it starts
+    // have this priority.
+    Launcher(Survey survey, std::function<void()> wake, Priority priority = Priority::Aside);
 
     // Returns the ticket of its results. A request that is replaced while it waits has none, and one that is
     // slow to finish is cancelled for the next.

@@ -16,14 +16,22 @@ void require_within_limit(std::size_t size) {
 template <class Message>
 void send_frame(Stream& stream, const Message& message) {
     Encoder frame;
+    const auto& blocks = frame.left_out.emplace();
     std::uint32_t size = 0;
     frame.put(size);
     frame.put(message);
-    require_within_limit(frame.bytes.size() - sizeof size);
-    size = static_cast<std::uint32_t>(frame.bytes.size() - sizeof size);
+    std::size_t length = frame.bytes.size() - sizeof size, sent = 0;
+    for (const auto& [place, block] : blocks) length += block.size();
+    require_within_limit(length);
+    size = static_cast<std::uint32_t>(length);
     std::memcpy(frame.bytes.data(), &size, sizeof size);
-    stream.write(frame.bytes.data(), frame.bytes.size());
-    stream.write("\n", 1);
+    frame.bytes += '\n';
+    for (const auto& [place, block] : blocks) {
+        stream.write(frame.bytes.data() + sent, place - sent);
+        stream.write(block.data(), block.size());
+        sent = place;
+    }
+    stream.write(frame.bytes.data() + sent, frame.bytes.size() - sent);
 }
 
 template <class Message>
@@ -31,13 +39,12 @@ Message receive_frame(Stream& stream) {
     std::uint32_t size = 0;
     stream.read(&size, sizeof size);
     require_within_limit(size);
-    Bytes frame(std::size_t{size} + 1);
-    stream.read(frame.data(), frame.size());
-    if (frame[size] != '\n')
-        throw ProtocolError("a message between hiplab and its runner does not end properly");
-    Decoder decoder(frame.view().substr(0, size));
+    Decoder decoder(stream, std::size_t{size} + 1);
     Message message;
     decoder.get(message);
+    char end = 0;
+    decoder.get(end);
+    if (end != '\n') throw ProtocolError("a message between hiplab and its runner does not end properly");
     decoder.finish();
     return message;
 }

@@ -17,9 +17,14 @@ static_assert(std::endian::native == std::endian::little);
 template <class T>
 concept Record = requires(T& value) { T::fields(value); };
 
+// A block of this many bytes goes between its own memory and the stream, with no copy on the way.
+constexpr std::size_t large_block = std::size_t{1} << 16;
+
 class Encoder {
 public:
     std::string bytes;
+    // If this is set, large blocks stay out of `bytes`. Each is listed here, after its place in them.
+    std::optional<std::vector<std::pair<std::size_t, Bytes>>> left_out;
 
     template <class T>
         requires std::is_arithmetic_v<T> || std::is_enum_v<T>
@@ -31,7 +36,11 @@ public:
         bytes += text;
     }
     void put(const std::string& text) { put(std::string_view(text)); }
-    void put(const Bytes& block) { put(block.view()); }
+    void put(const Bytes& block) {
+        if (!left_out || block.size() < large_block) return put(block.view());
+        put(std::uint64_t{block.size()});
+        left_out->emplace_back(bytes.size(), block);
+    }
     template <class T>
     void put(const std::vector<T>& list) {
         put(std::uint64_t{list.size()});
@@ -57,13 +66,15 @@ public:
 class Decoder {
 public:
     explicit Decoder(std::string_view bytes) : rest_(bytes) {}
+    // Of the next `size` bytes of a stream.
+    Decoder(Stream& stream, std::size_t size) : stream_(&stream), unread_(size) {}
 
-    void finish() const { require(rest_.empty()); }
+    void finish() const { require(rest_.empty() && unread_ == 0); }
 
     template <class T>
         requires std::is_arithmetic_v<T>
     void get(T& value) {
-        take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
+        take(reinterpret_cast<char*>(&value), sizeof value);
     }
     void get(bool& value) { value = next<std::uint8_t>() != 0; }
     template <class T>
@@ -72,11 +83,13 @@ public:
         value = static_cast<T>(next<std::underlying_type_t<T>>());
         require(value <= T::Last);
     }
-    void get(std::string& text) { text = take(next<std::uint64_t>()); }
+    void get(std::string& text) {
+        text.resize(next_length());
+        take(text.data(), text.size());
+    }
     void get(Bytes& block) {
-        const std::string_view contents = take(next<std::uint64_t>());
-        block = Bytes(contents.size());
-        contents.copy(block.as<char>(), contents.size());
+        block = Bytes(next_length());
+        take(block.as<char>(), block.size());
     }
     template <class T>
     void get(std::vector<T>& list) {
@@ -102,11 +115,25 @@ private:
     static void require(bool sound) {
         if (!sound) throw ProtocolError("a message between hiplab and its runner is damaged");
     }
-    std::string_view take(std::size_t size) {
-        require(size <= rest_.size());
-        const std::string_view taken = rest_.substr(0, size);
-        rest_.remove_prefix(size);
-        return taken;
+    void take(char* to, std::size_t size) {
+        const std::size_t at_hand = rest_.copy(to, size), missing = size - at_hand;
+        rest_.remove_prefix(at_hand);
+        if (missing == 0) return;
+        require(missing <= unread_);
+        if (missing >= large_block) return read(to + at_hand, missing);
+        ahead_.resize(std::min(unread_, large_block));
+        read(ahead_.data(), ahead_.size());
+        rest_ = ahead_;
+        take(to + at_hand, missing);
+    }
+    void read(char* to, std::size_t size) {
+        stream_->read(to, size);
+        unread_ -= size;
+    }
+    std::size_t next_length() {
+        const auto length = next<std::uint64_t>();
+        require(length <= rest_.size() + unread_);
+        return length;
     }
     template <class T>
     T next() {
@@ -116,6 +143,9 @@ private:
     }
 
     std::string_view rest_;
+    Stream* stream_ = nullptr;
+    std::size_t unread_ = 0;
+    std::string ahead_;  // What was last read from the stream.
 };
 
 }  // namespace hiplab::protocol

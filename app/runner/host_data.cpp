@@ -35,22 +35,46 @@ void fill_random(T* values, std::uint64_t count, std::uint64_t stream) {
 }
 
 template <class T>
-bool holds_poison(const Bytes& bytes, std::uint64_t index, std::uint8_t poison) {
-    using Bits = std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint32_t>;
-    return std::bit_cast<Bits>(bytes.as<T>()[index]) == static_cast<Bits>(poison * 0x01010101U);
+auto bits_of(T value) {
+    return std::bit_cast<std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint32_t>>(value);
 }
 
-// `is_right(index, value)` judges an element that was written.
 template <class T>
-Comparison mark_elements(const Buffer& buffer, const Output& output, const auto& is_right) {
+bool is_poison(T value, std::uint8_t poison) {
+    return bits_of(value) == static_cast<decltype(bits_of(value))>(poison * 0x01010101U);
+}
+
+// Elements are looked at one by one only in a stretch where a quick look at all of them finds something.
+constexpr std::uint64_t stretch = 256;
+
+// Whether `holds(index)` for any of the stretch from `start`. A fixed count and no branch let it be vectorised.
+bool any_in_stretch(std::uint64_t start, std::uint64_t count, const auto& holds) {
+    std::uint8_t found = 0;
+    if (count - start >= stretch) {
+        for (std::uint64_t i = 0; i < stretch; ++i) found |= holds(start + i);
+    } else {
+        for (std::uint64_t i = start; i < count; ++i) found |= holds(i);
+    }
+    return found != 0;
+}
+
+// `is_right(index, value)` judges an element that was written. It is sure to accept the number in `like`.
+template <class T>
+Comparison mark_elements(const Buffer& buffer, const Output& output, const Bytes& like, const auto& is_right) {
     Comparison comparison;
     const Bytes& second = output.second.empty() ? output.first : output.second;
     const T* firsts = output.first.as<T>();
     const T* seconds = second.as<T>();
+    const T* likes = like.as<T>();
+    // An element that was never written differs between the runs, and a NaN differs from itself.
+    const auto is_odd = [=](std::uint64_t i) { return (firsts[i] != likes[i]) | (seconds[i] != likes[i]); };
     const std::uint64_t count = buffer.elements();
     for (std::uint64_t i = 0; i < count; ++i) {
-        const bool unwritten =
-            holds_poison<T>(second, i, second_poison) && holds_poison<T>(output.first, i, first_poison);
+        if (i % stretch == 0 && !any_in_stretch(i, count, is_odd)) {
+            i += stretch - 1;
+            continue;
+        }
+        const bool unwritten = is_poison(seconds[i], second_poison) && is_poison(firsts[i], first_poison);
         if (!unwritten && is_right(i, firsts[i]) && is_right(i, seconds[i])) continue;
         if (comparison.wrong++ == 0) {
             comparison.marks = Bytes(count, 0);
@@ -81,7 +105,7 @@ Comparison compare_in_order(const Buffer& buffer, const Output& output, const By
     const T* wanted = expected.as<T>();
     bool has_nan = false;
     // Written so that a NaN fails both tests.
-    Comparison comparison = mark_elements<T>(buffer, output, [&](std::uint64_t i, T got) {
+    Comparison comparison = mark_elements<T>(buffer, output, expected, [&](std::uint64_t i, T got) {
         const auto target = static_cast<double>(wanted[i]);
         if (got == wanted[i] || std::abs(static_cast<double>(got) - target) <=
                                     tolerance.absolute + tolerance.relative * std::abs(target))
@@ -150,8 +174,11 @@ void paint(const Buffer& buffer, const protocol::Dab& dab, Bytes& values) {
 bool any_poison_survives(const Buffer& buffer, const Output& output) {
     if (buffer.start != Buffer::unset) return false;
     return with_element_type(buffer.type, [&]<class T>(T) {
-        for (std::uint64_t i = 0; i < buffer.elements(); ++i) {
-            if (holds_poison<T>(output.first, i, first_poison)) return true;
+        const auto survives = [values = output.first.as<T>()](std::uint64_t i) {
+            return is_poison(values[i], first_poison);
+        };
+        for (std::uint64_t start = 0; start < buffer.elements(); start += stretch) {
+            if (any_in_stretch(start, buffer.elements(), survives)) return true;
         }
         return false;
     });
@@ -160,7 +187,7 @@ bool any_poison_survives(const Buffer& buffer, const Output& output) {
 Comparison find_unwritten(const Buffer& buffer, const Output& output) {
     if (output.second.empty()) return {};
     return with_element_type(buffer.type, [&]<class T>(T) {
-        return mark_elements<T>(buffer, output, [](std::uint64_t, T) { return true; });
+        return mark_elements<T>(buffer, output, output.first, [](std::uint64_t, T) { return true; });
     });
 }
 
@@ -169,8 +196,8 @@ Comparison compare(const Buffer& buffer, const Output& output, const Bytes& expe
     return with_element_type(buffer.type, [&]<class T>(T) {
         if (buffer.match == protocol::Match::InOrder)
             return compare_in_order<T>(buffer, output, expected, tolerance);
-        Comparison written =
-            mark_elements<T>(buffer, output, [](std::uint64_t, T got) { return !std::isnan(got); });
+        Comparison written = mark_elements<T>(buffer, output, output.first,
+                                              [](std::uint64_t, T got) { return !std::isnan(got); });
         if (written.wrong > 0 || buffer.match == protocol::Match::None) return written;
         // Marks would be at places in the sorted order, which nobody sees.
         Comparison comparison = compare_in_order<T>(buffer, {output.buffer, sorted<T>(output.first)},

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 
+#include "base/tuning.hpp"
 #include "runner/session.hpp"
 
 namespace hiplab::runner {
@@ -89,6 +90,7 @@ int main(int count, char** words) {
     // ROCm aborts the process when a kernel faults, which here is routine and not worth a core file.
     const rlimit none{0, 0};
     setrlimit(RLIMIT_CORE, &none);
+    hiplab::reuse_large_blocks();
     try {
         hiplab::runner::Server(takes_turns).run();
     } catch (const std::exception& error) {

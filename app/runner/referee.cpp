@@ -8,6 +8,7 @@ namespace hiplab::runner {
 namespace {
 
 constexpr double short_loop_ms = 1;
+constexpr std::chrono::milliseconds between_spot_checks{250};
 
 void time_loop(const SerialLoop& loop, Instance& instance) {
     std::vector<Bytes> buffers = instance.inputs;
@@ -74,14 +75,26 @@ void Referee::serve(const std::stop_token& stop) {
         if (!submitted_.wait(lock, stop, [this] { return waiting_.has_value(); })) return;
         const Case current = *std::exchange(waiting_, std::nullopt);
         lock.unlock();
+        const auto next_due = std::chrono::steady_clock::now() + between_spot_checks;
+        protocol::Judged judged{current.id};
         try {
-            listener_(judge(current));
+            judged = judge(current);
         } catch (const std::bad_alloc&) {
-            listener_(
-                {current.id, protocol::Failed{true, "the host has too little memory to check the answer"}});
+            judged.outcome = protocol::Failed{true, "the host has too little memory to check the answer"};
         } catch (const std::exception& error) {
-            listener_({current.id, protocol::Failed{false, error.what()}});
+            judged.outcome = protocol::Failed{false, error.what()};
         }
+        const auto* verdict = std::get_if<protocol::Verdict>(&judged.outcome);
+        const bool is_right = verdict != nullptr && verdict->wrong == 0;
+        last_right_ = is_right ? current.id : 0;
+        // The rest comes before the verdict is sent, since hiplab takes the next case to begin then.
+        if (is_right && current.is_spot_check) {
+            lock.lock();
+            submitted_.wait_until(lock, stop, next_due,
+                                  [this] { return waiting_ && !waiting_->is_spot_check; });
+            lock.unlock();
+        }
+        listener_(std::move(judged));
     }
 }
 

@@ -1,6 +1,7 @@
 // Judges launches against the serial loop on a thread of its own, so that a slow loop holds up no launch.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <future>
@@ -29,6 +30,8 @@ public:
         std::shared_ptr<Instance> instance;
         std::vector<Output> outputs;
         bool previews = false;
+        // It stands for the frames around it: if it is right, the next is not judged for a while.
+        bool is_spot_check = false;
     };
     using Listener = std::function<void(protocol::Judged)>;
 
@@ -42,6 +45,8 @@ public:
     std::vector<Bytes> prepared_inputs(const protocol::Problem& problem);
     // Replaces a case that is still waiting.
     void submit(Case next);
+    // Of the last case that was judged right, unless one has been judged otherwise since. 0 if there is none.
+    std::uint64_t last_right() const { return last_right_; }
     // Fills in what the loop gives and its time, on the calling thread.
     void run_loop(Instance& instance);
 
@@ -56,6 +61,7 @@ private:
     std::condition_variable_any submitted_;
     std::optional<Case> waiting_;
     std::map<std::string, std::shared_future<SerialLoop>> loops_;
+    std::atomic<std::uint64_t> last_right_ = 0;
     std::jthread thread_;
 };
 

@@ -101,6 +101,7 @@ void Session::launch(protocol::Launch request) {
                          [this](std::uint64_t done, bool ends_pass) { report_blocks(done, ends_pass); });
     protocol::Ran ran;
     std::vector<Output> outputs;
+    const bool proven = is_proven(request);
     try {
         if (request.options.inspection) {
             ran.insight = inspect(*request.options.inspection, request.call, ran);
@@ -116,7 +117,7 @@ void Session::launch(protocol::Launch request) {
         const Start start =
             std::visit([&](const auto& call) { return prepare(call, inputs, ran); }, request.call);
         std::shared_ptr<Turn> turn = await_turn(request.timeout_seconds);
-        outputs = execute(start, request.options, ran);
+        outputs = execute(start, request.options.repeat, proven, ran);
         turn.reset();
         if (request.options.frame) last_outputs_ = outputs;
         if (request.options.previews) add_previews(outputs, ran);
@@ -125,7 +126,17 @@ void Session::launch(protocol::Launch request) {
     }
     const bool finished = ran.findings.empty();
     connection_.send(std::move(ran));
-    if (finished) referee_.submit({request.id, instance_, std::move(outputs), request.options.previews});
+    if (finished)
+        referee_.submit({request.id, instance_, std::move(outputs), request.options.previews, proven});
+}
+
+bool Session::is_proven(const protocol::Launch& request) {
+    const protocol::LaunchOptions &options = request.options, &before = first_alike_.options;
+    const bool is_frame = options.previews && !options.repeat && (request.problem || options.frame);
+    if (!is_frame || first_alike_.id == 0 || request.call != first_alike_.call ||
+        options.wavefront != before.wavefront || options.shuffle != before.shuffle)
+        first_alike_ = {.id = is_frame ? request.id : 0, .call = request.call, .options = options};
+    return is_frame && first_alike_.id != 0 && referee_.last_right() >= first_alike_.id;
 }
 
 Session::Start Session::prepare(const protocol::KernelCall& call, const std::vector<void*>& inputs,
@@ -268,15 +279,14 @@ double Session::time_download(std::vector<Output>& outputs, Bytes Output::* copy
     });
 }
 
-std::vector<Output> Session::execute(const Start& start, const protocol::LaunchOptions& options,
-                                     protocol::Ran& ran) {
+std::vector<Output> Session::execute(const Start& start, bool repeats, bool is_proven, protocol::Ran& ran) {
     const std::vector<protocol::Buffer>& buffers = instance_->problem.buffers;
     std::vector<Output> outputs;
     for (std::size_t i = 0; i < buffers.size(); ++i) {
         if (buffers[i].role == protocol::Role::Output) outputs.push_back({i});
     }
     const auto measure = [&](double warm_up, double budget, const std::function<double()>& again) {
-        return options.repeat ? sample(warm_up, budget, again) : summarise({warm_up});
+        return repeats ? sample(warm_up, budget, again) : summarise({warm_up});
     };
     const auto keep_printed = [&] {
         Connection::Printed printed = connection_.take_printed();
@@ -302,7 +312,9 @@ std::vector<Output> Session::execute(const Start& start, const protocol::LaunchO
     const auto download = [&] { return time_download(outputs, &Output::first); };
     ran.timings.download = measure(download(), copy_budget_milliseconds, download);
 
-    if (std::ranges::any_of(outputs, [&](const Output& output) {
+    // Most pictures have a white pixel. If a proven kernel leaves one unwritten, that is judged merely wrong,
+    // and the frames after it get their second run again.
+    if (!is_proven && std::ranges::any_of(outputs, [&](const Output& output) {
             return any_poison_survives(buffers[output.buffer], output);
         })) {
         workspace_.upload(instance_->inputs);  // The kernel may have written to them.

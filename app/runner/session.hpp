@@ -32,7 +32,9 @@ private:
     void report_blocks(std::uint64_t done, bool ends_pass);
     protocol::Insight inspect(const protocol::Inspection& inspection, const protocol::Call& call,
                               protocol::Ran& ran);
-    std::vector<Output> execute(const Start& start, const protocol::LaunchOptions& options, protocol::Ran& ran);
+    // Whether it is one more frame for a kernel that has been getting them right.
+    bool is_proven(const protocol::Launch& request);
+    std::vector<Output> execute(const Start& start, bool repeats, bool is_proven, protocol::Ran& ran);
     void add_previews(const std::vector<Output>& outputs, protocol::Ran& ran);
 
     double time_upload();
@@ -59,6 +61,8 @@ private:
     std::shared_ptr<Instance> instance_;  // That, or a frame of its animation.
     std::weak_ptr<Instance> previewed_;
     std::vector<Output> last_outputs_;  // Of the last frame.
+    // The launches since this one have all been the same, but for their data.
+    protocol::Launch first_alike_;
 
     // The engine tells of each pass, and hiplab is told of the run as a whole.
     struct Blocks {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include <numeric>
 #include <random>
 
 #include "protocol/codec.hpp"
@@ -53,7 +54,12 @@ private:
         text.resize(random_() % 20);
         for (char& letter : text) letter = static_cast<char>(random_());
     }
-    void fill(Bytes& bytes) { bytes = Bytes(random_() % 300, make<std::uint8_t>()); }
+    // Some are large enough to go past the codec's buffers, and some to end on either side of one's edge.
+    void fill(Bytes& bytes) {
+        const std::size_t near = random_() % 8 == 0 ? large_block * (1 + random_() % 2) - 150 : 0;
+        bytes = Bytes(near + random_() % 300);
+        std::iota(bytes.data(), bytes.data() + bytes.size(), make<std::uint8_t>());
+    }
     template <class T>
     void fill(std::vector<T>& list) {
         list.resize(random_() % 4);

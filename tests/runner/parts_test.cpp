@@ -57,6 +57,21 @@ RC_GTEST_PROP(Compare, EveryByteIsToldRightWrongOrUnwritten, ()) {
     RC_ASSERT(find_unwritten(buffer, output).wrong == unwritten);
 }
 
+RC_GTEST_PROP(Compare, OneOddElementIsFoundWhereverItLies, (bool is_unwritten)) {
+    const auto size = *rc::gen::resize(100, rc::gen::inRange<std::size_t>(1, 1100));
+    const auto place = *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, size));
+    const Buffer buffer{.type = ElementType::Byte, .width = size};
+    Output output{0, Bytes(size, 7), Bytes(size, 7)};
+    RC_ASSERT(!any_poison_survives(buffer, output));
+    output.first[place] = is_unwritten ? first_poison : 7;
+    output.second[place] = second_poison;
+    const Comparison comparison = compare(buffer, output, Bytes(size, 7), {});
+    RC_ASSERT(any_poison_survives(buffer, output) == is_unwritten);
+    RC_ASSERT(comparison.wrong == 1U);
+    RC_ASSERT(comparison.first_wrong.value().index == place);
+    RC_ASSERT(find_unwritten(buffer, output).unwritten == (is_unwritten ? 1U : 0U));
+}
+
 TEST(Inputs, AreTheSameEveryTimeAndDifferBetweenBuffers) {
     const protocol::Problem problem{.buffers = {{.width = 1000}, {.width = 1000}}};
     const std::vector<Bytes> inputs = make_inputs(problem);

@@ -6,22 +6,46 @@
 #include "cpu/compiler/compiler.hpp"
 #include "cpu/compiler/passes.hpp"
 #include "cpu/compiler/target.hpp"
+#include "cpu/standby.hpp"
 
 namespace hiplab::cpu {
 namespace {
 
 std::string name_variable(std::size_t index) { return "__hiplab_name_" + std::to_string(index); }
 
-CommandResult make_bitcode(std::string source, std::vector<std::string> options,
+// It lacks only its input.
+std::vector<std::string> device_command(const std::string& architecture,
+                                        const std::vector<std::string>& options) {
+    std::vector<std::string> command = clang_command(architecture);
+    command.emplace_back("--cuda-device-only");
+    command.insert(command.end(), options.begin(), options.end());
+    command.insert(command.end(), {"--no-gpu-bundle-output", "-o", "-"});
+    return command;
+}
+
+CommandResult make_bitcode(const std::string& source, const std::vector<std::string>& given,
                            const std::vector<std::string>& names, std::uint32_t wavefront) {
+    // Macros go in the text, so that one command serves every setting of a lesson's knobs.
+    std::string text;
+    std::vector<std::string> options;
+    for (const std::string& option : given) {
+        const std::size_t sign = option.find('=');
+        if (option.starts_with("-D") && sign != std::string::npos) {
+            text += "#define " + option.substr(2, sign - 2) + " " + option.substr(sign + 1) + "\n#line 1\n";
+        } else {
+            options.push_back(option);
+        }
+    }
+    text += source;
     for (std::size_t i = 0; i < names.size(); ++i) {
-        source += "\n__device__ void* " + name_variable(i) + " = (void*)(" + names[i] + ");";
+        text += "\n__device__ void* " + name_variable(i) + " = (void*)(" + names[i] + ");";
     }
     const std::vector<std::string> flags = bitcode_flags();
     options.insert(options.end(), flags.begin(), flags.end());
     // Such a function has no defined result, and the optimiser would quietly drop whatever depends on it.
     options.emplace_back("-Werror=return-type");
-    return run_clang(source, architecture_with(wavefront), options);
+    static Standby standby;
+    return standby.compile(device_command(architecture_with(wavefront), options), text);
 }
 
 void finish(llvm::Module& module, std::uint32_t wavefront, Translation& translation) {
@@ -39,10 +63,8 @@ void finish(llvm::Module& module, std::uint32_t wavefront, Translation& translat
 
 CommandResult run_clang(const std::string& source, const std::string& architecture,
                         const std::vector<std::string>& options) {
-    std::vector<std::string> command = clang_command(architecture);
-    command.emplace_back("--cuda-device-only");
-    command.insert(command.end(), options.begin(), options.end());
-    command.insert(command.end(), {"--no-gpu-bundle-output", "-o", "-", "-"});
+    std::vector<std::string> command = device_command(architecture, options);
+    command.emplace_back("-");
     return run_command(command, source);
 }
 

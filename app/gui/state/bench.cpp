@@ -67,7 +67,7 @@ void Bench::connect(lab::Survey survey, const std::string& device) {
     if (controls.device.is_gpu())
         controls.options.wavefront = std::max(controls.options.wavefront, controls.device.info.wavefront);
     devices_ = survey.devices;
-    launcher_.emplace(std::move(survey), wake_);
+    launcher_.emplace(std::move(survey), wake_, Priority::Launch);
     if (unapplied_) return void(apply(std::exchange(unapplied_, std::nullopt).value()));
     if (!pictures_.is_opening()) submit();
 }

@@ -232,14 +232,14 @@ void draw_fitted(ImDrawList& canvas, ImFont* font, ImVec2 middle, ImVec2 room, I
 
 BufferView::~BufferView() { glDeleteTextures(1, &texture_); }
 
-void BufferView::upload(const Preview& preview, const Patch& patch, const Overlay& overlay,
+bool BufferView::upload(const Preview& preview, const Patch& patch, const Overlay& overlay,
                         const lab::Range& range, int closeness) {
     const bool same_data = range == range_ && preview.values.data() == painted_.values.data() &&
                            preview.marks.data() == painted_.marks.data();
     const Bytes source = overlay.colour_of ? overlay.source : Bytes();
     if (same_data && preview.columns == painted_.columns && patch == patch_ &&
         source.data() == tinted_from_.data() && closeness == closeness_)
-        return;
+        return false;
     tinted_from_ = source;
     range_ = range;
     closeness_ = closeness;
@@ -260,6 +260,7 @@ void BufferView::upload(const Preview& preview, const Patch& patch, const Overla
         glTexParameteri(GL_TEXTURE_2D, side, GL_CLAMP_TO_EDGE);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, static_cast<int>(patch.width), static_cast<int>(patch.height), 0,
                  GL_RGBA, GL_UNSIGNED_BYTE, texels_.data());
+    return true;
 }
 
 std::optional<std::size_t> BufferView::draw(Ui& ui, const Preview& buffer, Viewpoint& viewpoint, ImVec2 size,
@@ -277,7 +278,10 @@ std::optional<std::size_t> BufferView::draw(Ui& ui, const Preview& buffer, Viewp
     const bool has_numbers =
         place.cell >= ui.em(thread_number_ems) && patch.width * patch.height <= most_numbers;
     viewpoint.closeness = has_numbers ? 2 : place.cell < ui.theme.em / 2 ? 0 : 1;
-    upload(preview, patch, overlay, range, viewpoint.closeness);
+    const bool is_repainted = upload(preview, patch, overlay, range, viewpoint.closeness);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui keeps a texture's number in a pointer.
+    const auto texture = (ImTextureID)std::uintptr_t{texture_};
+    if (is_repainted) ui.repainted.push_back(texture);
     glBindTexture(GL_TEXTURE_2D, texture_);
     for (const GLenum use : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
         glTexParameteri(GL_TEXTURE_2D, use, place.cell < 2 ? GL_LINEAR : GL_NEAREST);
@@ -292,9 +296,7 @@ std::optional<std::size_t> BufferView::draw(Ui& ui, const Preview& buffer, Viewp
                  height = std::min(down, place.rows - patch.top);
     const ImVec2 from = place.to_screen(patch.left, patch.top),
                  to = place.to_screen(patch.left + width, patch.top + height);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui keeps a texture's number in a pointer.
-    canvas.AddImage((ImTextureID)std::uintptr_t{texture_}, from,
-                    {std::max(to.x, from.x + 1), std::max(to.y, from.y + 1)}, {0, 0},
+    canvas.AddImage(texture, from, {std::max(to.x, from.x + 1), std::max(to.y, from.y + 1)}, {0, 0},
                     {static_cast<float>(width / across), static_cast<float>(height / down)});
     draw_lit(ui, preview, place, overlay);
     draw_cells(ui, preview, texels_, place, patch, overlay);

@@ -51,7 +51,8 @@ public:
                                     const Overlay& overlay, const lab::Range& range, Steering steering);
 
 private:
-    void upload(const protocol::Preview& preview, const Patch& patch, const Overlay& overlay,
+    // Returns whether the texture has changed.
+    bool upload(const protocol::Preview& preview, const Patch& patch, const Overlay& overlay,
                 const lab::Range& range, int closeness);
 
     unsigned texture_ = 0;

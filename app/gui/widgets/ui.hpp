@@ -20,6 +20,8 @@ public:
     double rest_seconds = HUGE_VAL;
     // For the editor, since the last frame.
     std::vector<Keystroke> typed;
+    // The textures that have been given new contents in this frame.
+    std::vector<ImTextureID> repainted;
 
     float em(float count = 1) const { return std::round(theme.em * count); }
     const Palette& colours() const { return theme.colours; }
