@@ -1,6 +1,8 @@
 // hiplab doctor
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/json.hpp"

@@ -1,6 +1,7 @@
 #include "grade/reports.hpp"
 
 #include <fmt/core.h>
+#include <utility>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "grade/work.hpp"
 
 #include <fmt/core.h>
+#include <utility>
 
 #include <algorithm>
 #include <cctype>

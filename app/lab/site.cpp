@@ -83,7 +83,8 @@ void Site::fail(const LinkError& error) {
 
 void Site::serve(const std::stop_token& stop) {
     std::minstd_rand random{std::random_device()()};
-    std::optional<Stopwatch> turned_away;
+    Stopwatch turned_away;
+    bool was_busy = false;
     std::unique_lock lock(mutex_);
     while (changed_.wait(lock, stop, [this] { return is_wanted(); }) && !stop.stop_requested()) {
         set_status({State::Connecting});
@@ -100,12 +101,13 @@ void Site::serve(const std::stop_token& stop) {
         }
         lock.lock();
         if (failure && failure->outlook == LinkError::Outlook::Busy && is_wanted()) {
-            const double spent = (turned_away ? *turned_away : turned_away.emplace()).seconds();
+            if (!std::exchange(was_busy, true)) turned_away.restart();
+            const double spent = turned_away.seconds();
             const Seconds pause(std::uniform_real_distribution(0.1, 1 + spent / 10)(random));
             changed_.wait_for(lock, stop, pause, [] { return false; });
             if (spent < busy_patience_seconds && is_wanted()) continue;
         }
-        turned_away.reset();
+        was_busy = false;
         if (failure) fail(*failure);
     }
 }
