@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/files.hpp"
+#include "lab/survey.hpp"
 #include "lab/watchdog.hpp"
 #include "lab/wording.hpp"
 #include "support/fixtures.hpp"
