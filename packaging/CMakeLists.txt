@@ -2,7 +2,7 @@
 
 get_directory_property(runners DIRECTORY ../app/runner BUILDSYSTEM_TARGETS)
 list(FILTER runners INCLUDE REGEX "^hiplab-")
-set(programs hiplab ${runners})
+set(programs hiplab hiplab-relay ${runners})
 if(TARGET hiplab-program)
   list(APPEND programs hiplab-program)
 endif()

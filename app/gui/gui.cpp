@@ -125,8 +125,6 @@ private:
 
     void attend_connection() {
         if (connection_.update()) frames_due_ = settling_frames;
-        if (const std::optional<double> seconds = connection_.seconds_to_retry())
-            ui_.redraw_within(std::min(*seconds, 0.5));
         if (!startup_.screenshot.empty() && !connection_.trouble().empty())
             throw MachineError(connection_.trouble());
     }
@@ -260,6 +258,8 @@ private:
         ui_.typed = std::move(events.typed);
         const std::string last_map = std::exchange(ui_.map, {});
         ui_.rest_seconds = HUGE_VAL;
+        if (const std::optional<double> seconds = connection_.seconds_to_retry())
+            ui_.redraw_within(std::min(*seconds, 0.5));
 
         const GuideScreen screen{{ui_, bench_, view_}, tutor_, guide_, connection_};
         if (!events.dropped.empty()) open_files(screen, events.dropped);

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "lab/amd_traps.hpp"
+#include "lab/site.hpp"
 #include "media/frames.hpp"
 
 namespace hiplab::lab {
@@ -61,6 +62,31 @@ void examine(const BackendReport& report, const Machine& machine, std::vector<Ch
     }
 }
 
+// Only its runners can tell of another machine. This one's /sys and packages say nothing of it.
+std::vector<Check> diagnose_site(const Survey& survey) {
+    const Route& route = survey.site->route();
+    std::vector<Check> checks;
+    for (const BackendReport& report : survey.reports) {
+        Check check = diagnose_backend(report, survey.devices, {.root = "/dev/null"}).front();
+        if (check.state == State::Found) {
+            checks.push_back(check);
+            examine(report, {}, checks);
+            continue;
+        }
+        check.detail = (report.sdk.empty() ? "" : report.sdk + ": ") + report.why_none;
+        check.state = survey.devices.empty() && report.built ? State::Missing : State::Absent;
+        check.mend = check.state == State::Absent ? ""
+                     : report.sdk.empty()         ? "hiplab setup " + route.flags()
+                                                  : "ask for a GPU, as with --via 'srun --gpus=1', or see "
+                                                    "docs/gpu-setup.md";
+        checks.push_back(check);
+    }
+    for (Check& check : checks) {
+        if (check.mend.starts_with("sudo ")) check.mend += "   (on " + route.name() + ")";
+    }
+    return checks;
+}
+
 }  // namespace
 
 std::vector<Check> diagnose_backend(const BackendReport& report, const std::vector<Device>& devices,
@@ -101,6 +127,7 @@ std::vector<Check> diagnose_backend(const BackendReport& report, const std::vect
 }
 
 std::vector<Check> diagnose(const Survey& survey) {
+    if (survey.site) return diagnose_site(survey);
     const Machine machine = Machine::here();
     std::vector<Check> checks;
     for (const BackendReport& report : survey.reports) {

@@ -8,6 +8,7 @@
 #include "base/units.hpp"
 #include "lab/estimating.hpp"
 #include "lab/program_launch.hpp"
+#include "lab/site.hpp"
 #include "protocol/wire.hpp"
 
 namespace hiplab::lab {
@@ -128,6 +129,7 @@ void Operator::launch(std::uint64_t ticket, Request request) {
 
 void Operator::attempt(Result& result) {
     const Request& request = result.request;
+    if (request.device.site && is_video_frame(request)) request.device.site->frame_sizer.fit(result.request);
     result.plan = make_plan(request);
     protocol::Problem problem = make_problem(request, scaled_picture(request));
     if (request.options.previews) result.inputs = picture_previews(problem);
@@ -193,7 +195,12 @@ const media::Picture& Operator::scaled_picture(const Request& request) {
 
 void Operator::await_run(Result& result, Watchdog& watchdog) {
     const Stopwatch clock;
+    // From the runner's first word to its last but one, the time is the runner's own. The rest is the link's.
+    double first_word = 0, last_word = 0;
+    bool is_new_runner = false;
     const auto observe = [&](const protocol::Progress& progress) {
+        last_word = clock.seconds();
+        if (!watchdog.has_heard()) first_word = last_word;
         watchdog.observe(progress, clock.seconds());
         hooks_.progress(progress);
     };
@@ -207,10 +214,14 @@ void Operator::await_run(Result& result, Watchdog& watchdog) {
         if (!reply) {
             // Nothing new: only the watchdog has anything to do.
         } else if (const auto* hello = std::get_if<protocol::Hello>(&*reply)) {
+            is_new_runner = true;
             // A new allocation may be on another kind of GPU.
             if (device_.site && device_.ordinal < hello->devices.size())
                 device_.info = hello->devices[device_.ordinal];
         } else if (auto* ran = std::get_if<protocol::Ran>(&*reply)) {
+            if (device_.site && is_video_frame(result.request) && !is_new_runner && !ran->outputs.empty())
+                device_.site->frame_sizer.observe(result.request.size,
+                                                  first_word + clock.seconds() - last_word);
             return accept(std::move(*ran), result);
         } else if (const auto* failed = std::get_if<protocol::Failed>(&*reply)) {
             result.trouble = trouble_of(*failed);

@@ -38,11 +38,6 @@ Site::Status Site::status() const {
     return status_;
 }
 
-double Site::round_trip_seconds() const {
-    const std::scoped_lock lock(mutex_);
-    return round_trip_;
-}
-
 void Site::answer(std::string text) {
     const std::scoped_lock lock(mutex_);
     answer_ = std::move(text);
@@ -122,7 +117,6 @@ void Site::visit(const std::stop_token& stop) {
         const std::scoped_lock lock(mutex_);
         for (const protocol::Packet& packet : packets) deliver(packet);
         if (answer_) tunnel.answer(*std::exchange(answer_, std::nullopt));
-        round_trip_ = tunnel.round_trip_seconds();
         if (!is_needed(tunnel)) return set_status({State::Resting});
         if (tunnel.is_up()) {
             if (status_.state != State::Up) since_beat_.restart();
@@ -130,7 +124,7 @@ void Site::visit(const std::stop_token& stop) {
             hand_over(tunnel);
         } else {
             set_status({.state = tunnel.is_queued() ? State::Queued : State::Connecting,
-                        .said = clock.seconds() > quiet_seconds ? tunnel.said() : "",
+                        .said = clock.seconds() > quiet_seconds || tunnel.question() ? tunnel.said() : "",
                         .question = tunnel.question()});
         }
         changed_.notify_all();

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <thread>
 
-#include "lab/backend.hpp"
+#include "lab/frame_sizer.hpp"
 #include "lab/tunnel.hpp"
 
 namespace hiplab::lab {
@@ -41,10 +41,11 @@ public:
 
     const Route& route() const { return route_; }
     Status status() const;
-    double round_trip_seconds() const;
     void answer(std::string text);
     // Hangs up for good. Whoever waits for one of its runners gets a LinkError.
     void close();
+
+    FrameSizer frame_sizer;  // For the one thread that plays a video.
 
 private:
     friend class RemoteRunner;
@@ -82,7 +83,6 @@ private:
     std::uint32_t last_number_ = 0;
     std::optional<std::string> answer_;
     Stopwatch unused_, since_beat_;
-    double round_trip_ = 0;
     std::jthread thread_;
 };
 

@@ -18,7 +18,7 @@ constexpr std::string_view no_runner = "hiplab-relay was not found";
 constexpr std::size_t kept_error_bytes = 4000;
 
 // Starts the first relay that speaks protocol $1: one that `hiplab setup` has built, this hiplab's own ($2)
-// where the files are shared, or an installed hiplab's. Failing that, it greets as one of another version
+// if it is given, or an installed hiplab's. Failing that, it greets as one of another version
 // would.
 std::string finding_script() {
     return fmt::format(
@@ -37,9 +37,10 @@ std::vector<std::string> command_for(Route route, const std::optional<Questions>
     if (!route.via.empty())
         route.via.insert(route.via.begin(), {"bash", "--norc", "-c", minding_script, "--via"});
     std::vector<std::string> command = questions ? questions->prefix() : std::vector<std::string>();
+    // On another host, the same path may be a stranger's.
+    const std::string own = route.remote.empty() ? program_folder() / "hiplab-relay" : "";
     std::ranges::copy(
-        command_through(route, {"sh", "-c", finding_script(), "sh", std::to_string(protocol::version),
-                                program_folder() / "hiplab-relay"}),
+        command_through(route, {"sh", "-c", finding_script(), "sh", std::to_string(protocol::version), own}),
         std::back_inserter(command));
     return command;
 }
@@ -102,11 +103,14 @@ bool Tunnel::is_queued() const {
 }
 
 void Tunnel::answer(const std::string& text) {
-    if (std::exchange(question_, std::nullopt)) questions_.value().answer(text);
+    if (!std::exchange(question_, std::nullopt)) return;
+    said_.clear();
+    questions_.value().answer(text);
 }
 
 std::vector<protocol::Packet> Tunnel::exchange(const Descriptor& wake) {
     wire_.write_some();
+    if (is_up_) wire_.beat();
     const auto [from, to] = wire_.watches();
     std::array<pollfd, 5> watches{{from,
                                    {process_.errors.get(), POLLIN, 0},
@@ -121,7 +125,10 @@ std::vector<protocol::Packet> Tunnel::exchange(const Descriptor& wake) {
     try {
         if (watches[0].revents != 0 ? !wire_.read_some() : process_.has_ended() && !is_up_) throw explain_end();
         if (watches[0].revents != 0) take_packets(packets);
-        if (is_up_) keep_time();
+        if (is_up_ && silence_.seconds() > protocol::silence_seconds) {
+            throw LinkError(fmt::format("the link to {} has dropped: nothing has come for {:g} s.",
+                                        route_.name(), protocol::silence_seconds));
+        }
     } catch (const LinkError&) {
         is_sound_ = false;
         throw;
@@ -137,14 +144,8 @@ void Tunnel::take_packets(std::vector<protocol::Packet>& packets) {
             question_.reset();
             said_.clear();
         }
-        while (std::optional<protocol::Packet> packet = is_up_ ? wire_.take() : std::nullopt) {
-            if (packet->kind != Kind::Echo) {
-                packets.push_back(std::move(*packet));
-                continue;
-            }
-            const double seconds = clock_.seconds() - std::atof(packet->bytes.c_str()) / 1e6;
-            round_trip_ = round_trip_ == 0 ? seconds : std::min(round_trip_, seconds);
-        }
+        while (std::optional<protocol::Packet> packet = is_up_ ? wire_.take() : std::nullopt)
+            packets.push_back(std::move(*packet));
     } catch (const protocol::OtherVersion& error) {
         throw LinkError(fmt::format("the runner {} is of another version: it {}. {}", route_.place(),
                                     error.difference, setup_advice(route_)),
@@ -156,16 +157,6 @@ void Tunnel::take_packets(std::vector<protocol::Packet>& packets) {
                         route_.name()),
             Outlook::Lasting);
     }
-}
-
-void Tunnel::keep_time() {
-    if (silence_.seconds() > protocol::silence_seconds) {
-        throw LinkError(fmt::format("the link to {} has dropped: nothing has come for {:g} s.", route_.name(),
-                                    protocol::silence_seconds));
-    }
-    if (since_beat_.seconds() < protocol::beat_seconds || !wire_.is_drained()) return;
-    wire_.post(Kind::Beat, 0, std::to_string(static_cast<std::int64_t>(clock_.seconds() * 1e6)));
-    since_beat_.restart();
 }
 
 void Tunnel::keep_errors() {

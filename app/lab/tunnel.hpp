@@ -41,18 +41,15 @@ public:
 
     bool is_up() const { return is_up_; }
     bool is_queued() const;
-    // What ssh and the prefix have printed as errors, or its end.
+    // What ssh and the prefix have printed as errors since the last answer, or its end.
     const std::string& said() const { return said_; }
     protocol::Wire& wire() { return wire_; }
-    // The shortest that has been seen.
-    double round_trip_seconds() const { return round_trip_; }
 
     const std::optional<Question>& question() const { return question_; }
     void answer(const std::string& text);
 
 private:
     void keep_errors();
-    void keep_time();
     void take_packets(std::vector<protocol::Packet>& packets);
     bool await_end(double seconds);
     bool has_said(std::string_view words) const { return said_.find(words) != std::string::npos; }
@@ -66,8 +63,7 @@ private:
     protocol::Wire wire_;
     std::string said_;
     bool is_up_ = false, is_sound_ = true;
-    Stopwatch clock_, silence_, since_beat_;
-    double round_trip_ = 0;
+    Stopwatch clock_, silence_;
 };
 
 }  // namespace hiplab::lab

@@ -72,6 +72,12 @@ void Wire::forget(std::uint32_t runner) {
     });
 }
 
+void Wire::beat() {
+    if (since_beat_.seconds() < beat_seconds || !is_drained()) return;
+    post(Packet::Kind::Beat);
+    since_beat_.restart();
+}
+
 std::optional<Packet> Wire::take() {
     const std::string_view bytes = received_.view();
     if (bytes.size() < heading_size) return std::nullopt;

@@ -10,6 +10,7 @@
 #include <deque>
 
 #include "base/descriptor.hpp"
+#include "base/stopwatch.hpp"
 #include "protocol/channel.hpp"
 
 namespace hiplab::protocol {
@@ -50,7 +51,6 @@ std::string read_ready(const Descriptor& stream);
 struct Packet {
     enum class Kind : std::uint8_t {
         Beat,
-        Echo,    // Answers a Beat of hiplab's, with its bytes.
         Open,    // Starts a runner. The bytes name its backend.
         Data,    // For its standard input, or from its standard output.
         Errors,  // From its standard error.
@@ -77,7 +77,8 @@ public:
     void post(Packet::Kind kind, std::uint32_t runner = 0, std::string_view bytes = {});
     // Takes back the Data that has not yet gone.
     void forget(std::uint32_t runner);
-    bool is_drained() const { return posted_.empty() && sending_.empty(); }
+    // Posts a Beat if one is due and all else has gone, so that a Beat also says that nothing is held up.
+    void beat();
     // Throws ProtocolError.
     std::optional<Packet> take();
 
@@ -89,9 +90,12 @@ public:
     void hang_up() { to_.close(); }
 
 private:
+    bool is_drained() const { return posted_.empty() && sending_.empty(); }
+
     Descriptor from_, to_;
     std::deque<Packet> posted_;
     Backlog sending_, received_;
+    Stopwatch since_beat_;
 };
 
 }  // namespace hiplab::protocol

@@ -35,9 +35,6 @@ public:
         wire_.greet();
         while (exchange()) {
             if (silence_.seconds() > protocol::silence_seconds) throw MachineError("hiplab has fallen silent");
-            if (since_beat_.seconds() < protocol::beat_seconds || !wire_.is_drained()) continue;
-            wire_.post(Kind::Beat);
-            since_beat_.restart();
         }
     }
 
@@ -45,6 +42,7 @@ private:
     // What runners say is always taken in, or one on a slow link would wait while it has the device.
     bool exchange() {
         wire_.write_some();
+        wire_.beat();
         const std::array<pollfd, 2> own = wire_.watches();
         std::vector<pollfd> watches(own.begin(), own.end());
         for (const auto& [number, runner] : runners_) {
@@ -96,9 +94,7 @@ private:
 
     void obey(const Packet& packet) {
         const auto runner = runners_.find(packet.runner);
-        if (packet.kind == Kind::Beat) {
-            wire_.post(Kind::Echo, 0, packet.bytes);
-        } else if (packet.kind == Kind::Open) {
+        if (packet.kind == Kind::Open) {
             const std::filesystem::path program = program_folder() / ("hiplab-runner-" + packet.bytes);
             if (access(program.c_str(), X_OK) != 0) return wire_.post(Kind::Absent, packet.runner);
             runners_.try_emplace(packet.runner, program);
@@ -112,7 +108,7 @@ private:
 
     protocol::Wire wire_{Descriptor(STDIN_FILENO), Descriptor(STDOUT_FILENO)};
     std::map<std::uint32_t, Runner> runners_;
-    Stopwatch silence_, since_beat_;
+    Stopwatch silence_;
     bool has_heard_ = false;
 };
 

@@ -70,9 +70,15 @@ void draw_question(const GuideScreen& screen, const lab::Question& question) {
     const bool is_secret = question.kind == Kind::Secret;
     const bool is_new = std::exchange(dialog.question, question.text) != question.text;
     const float button = ui.em(6.5F);
-    ui.text(is_secret ? "ssh asks this. Your answer goes to ssh, and is not kept."
-                      : "ssh asks this. Compare any fingerprint with the one that you were given.",
-            ui.colours().faint);
+    if (const std::string said = last_line(screen.connection.status().said);
+        said.starts_with("Permission denied")) {
+        ui.text(said, ui.colours().bad);
+        ui.record("ssh refusal", said);
+    } else {
+        ui.text(is_secret ? "ssh asks this. Your answer goes to ssh, and is not kept."
+                          : "ssh asks this. Compare any fingerprint with the one that you were given.",
+                ui.colours().faint);
+    }
     draw_message(ui, "ssh question", question.text, 0, is_secret ? 2 : 1);
     bool is_entered = false;
     if (is_secret) {

@@ -99,7 +99,8 @@ void draw_cancel(const Screen& screen) {
 
 void draw_progress(const Screen& screen, const lab::Launcher::Activity& activity) {
     Ui& ui = screen.ui;
-    draw_headline(ui, Sign::Dots, ui.colours().accent, fmt::format("Working, {:.1f} s", activity.seconds));
+    const char* doing = is_wait(activity.progress.phase) ? "Waiting" : "Working";
+    draw_headline(ui, Sign::Dots, ui.colours().accent, fmt::format("{}, {:.1f} s", doing, activity.seconds));
     draw_cancel(screen);
     ui.text(describe_progress(activity.progress), 0, ui.fonts().small);
     ui.record("progress", describe_progress(activity.progress));
@@ -153,6 +154,9 @@ std::string describe_conditions(const Bench& bench, const lab::Result& result) {
             text += " This launch has " + format_count(result.verdict->wrong) + " wrong.";
     }
     if (result.program && bench.request().device.site) text += " A whole program runs on this computer.";
+    if (result.request.device.site && bench.is_playing() && result.request.size != bench.request().size)
+        text +=
+            " Frames are scaled down to " + lab::describe_size(result.request) + ", to keep up over the link.";
     if (result.waited_seconds > quiet_seconds)
         text += " It waited " + format_milliseconds(result.waited_seconds * 1e3) + " for the device.";
     if (result.request.device.is_gpu()) return text;

@@ -154,7 +154,8 @@ void Bench::accept(lab::Result result) {
     const bool cancelled = result.trouble && result.trouble->cause == lab::Trouble::Cause::Cancelled;
     if (cancelled && result.ticket < launched_ticket_) return;
     const bool is_new = !owner.shown || result.ticket > owner.shown->ticket;
-    if (result.ticket == launched_ticket_ && !cancelled && (is_new || unrecorded_)) unrecorded_ = result;
+    const bool is_as_set = result.ticket == launched_ticket_ && result.request.size == launched_.size;
+    if (is_as_set && !cancelled && (is_new || unrecorded_)) unrecorded_ = result;
     if (is_playing() && result.ticket >= launched_ticket_ && &owner == &desk()) {
         if (is_new && !result.outputs.empty()) frame_rate_.count();
         if (result.verdict) judged_frame_ = result;
@@ -233,6 +234,8 @@ void Bench::start(const lab::Request& request) {
         request.lesson == launched_.lesson)
         pictures_.set_paused(false);
     launched_ = request;
+    // A whole picture, timed with care, would hold up a video on a slow link.
+    if (request.device.site && has_video() && is_playing()) launched_.options.repeat = false;
     // While it plays, new settings take over from the frame on screen.
     animator_.is_playing&& is_animated() ? animator_.advance(launched_) : animator_.rewind();
     launched_ticket_ = launcher_.value().submit(launched_);
