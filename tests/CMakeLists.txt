@@ -4,7 +4,7 @@ find_package(X11 REQUIRED)
 include(GoogleTest)
 hiplab_share(test-data ${CMAKE_CURRENT_SOURCE_DIR}/data)
 
-hiplab_library(test_support support/desktop.cpp support/fixtures.cpp support/product.cpp)
+hiplab_library(test_support support/background.cpp support/desktop.cpp support/fixtures.cpp support/product.cpp)
 target_include_directories(test_support PUBLIC .)
 # Tests spend their time in the product, so optimising them would only slow the build.
 target_compile_options(test_support PUBLIC -O0)
@@ -36,6 +36,13 @@ add_suite(checker-tests cli/check_test.cpp cli/program_api_test.cpp cli/run_test
 add_suite(install-tests cli/install_test.cpp lab/diagnosis_test.cpp)
 add_suite(frame-tests gui/damage_test.cpp lab/frames_test.cpp LINK gui)
 add_suite(export-tests cli/export_test.cpp lab/cpp_expression_test.cpp)
+add_suite(link-tests cli/via_test.cpp lab/frame_sizer_test.cpp lab/route_test.cpp protocol/wire_test.cpp runner/turn_test.cpp
+  LINK runner)
+
+# These need servers and root, so ctest does not know them. remote/run gives each a cluster of its own.
+add_executable(remote-tests remote/servers.cpp remote/slurm_test.cpp remote/ssh_test.cpp remote/window_test.cpp)
+target_link_libraries(remote-tests PRIVATE test_support GTest::gmock_main)
+add_dependencies(remote-tests hiplab)
 
 add_executable(estimate-bench bench/estimate_bench.cpp)
 target_link_libraries(estimate-bench PRIVATE test_support)
