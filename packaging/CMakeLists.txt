@@ -1,13 +1,14 @@
 # The installed tree, and the Debian package that is made of it. docs/installing.md describes both.
 
-get_directory_property(runners DIRECTORY ../app/runner BUILDSYSTEM_TARGETS)
-list(FILTER runners INCLUDE REGEX "^hiplab-")
-set(programs hiplab hiplab-relay ${runners})
-if(TARGET hiplab-program)
-  list(APPEND programs hiplab-program)
-endif()
+# Every program that hiplab starts is a dependency of `runners`.
+get_target_property(programs runners MANUALLY_ADDED_DEPENDENCIES)
+list(APPEND programs hiplab)
 # An SDK in /opt/rocm or /usr/local/cuda must still be found.
-set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+foreach(runner hiplab-runner-hip hiplab-runner-cuda)
+  if(TARGET ${runner})
+    set_target_properties(${runner} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  endif()
+endforeach()
 install(TARGETS ${programs} DESTINATION bin)
 
 install(CODE "set(build \"${PROJECT_BINARY_DIR}\")")
@@ -22,7 +23,8 @@ install(FILES ../README.md ../LICENSE DESTINATION share/doc/hiplab)
 install(FILES ../LICENSE DESTINATION share/doc/hiplab RENAME copyright)
 install(DIRECTORY ../docs DESTINATION share/doc/hiplab)
 # What these packages hold is in the tree, or compiled into its programs.
-foreach(package fonts-inter fonts-jetbrains-mono libimgui-dev libcli11-dev nlohmann-json3-dev libdtl-dev libfmt-dev)
+foreach(package fonts-inter fonts-jetbrains-mono libimgui-dev libcli11-dev nlohmann-json3-dev libdtl-dev libfmt-dev
+                python3-glad)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/hiplab/licences RENAME ${package} OPTIONAL)
 endforeach()
 
@@ -40,6 +42,7 @@ whether the answer is right, how long it took, and why. It runs on AMD and
 NVIDIA GPUs, on a GPU across the network, and with no GPU at all.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS xdg-utils)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/dependencies.cmake)
 include(CPack)

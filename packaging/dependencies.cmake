@@ -11,13 +11,15 @@ list(FILTER programs EXCLUDE REGEX "/hiplab-runner-(hip|cuda)$")
 set(source ${CPACK_TOPLEVEL_DIRECTORY}/shlibdeps)
 file(WRITE ${source}/debian/control "")
 execute_process(COMMAND dpkg-shlibdeps --warnings=0 -O ${programs} WORKING_DIRECTORY ${source}
-                OUTPUT_VARIABLE linked OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+                OUTPUT_VARIABLE linked OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_VARIABLE said RESULT_VARIABLE status)
+if(NOT status EQUAL 0)
+  message(FATAL_ERROR "dpkg-shlibdeps failed (${status}): ${said}")
+endif()
 string(REPLACE "shlibs:Depends=" "" linked "${linked}")
 
 # No program's list of libraries shows those that it starts or loads.
-execute_process(COMMAND bash -c [[root=$0/.. && source "$root/third_party/packages.sh" && printf ', %s' "${runtime_packages[@]}"]]
-                        ${CMAKE_CURRENT_LIST_DIR}
-                OUTPUT_VARIABLE used COMMAND_ERROR_IS_FATAL ANY)
+set(script [[root=$0/.. && source "$root/third_party/packages.sh" && printf ', %s' "${runtime_packages[@]}" $(heif_plugin)]])
+execute_process(COMMAND bash -c ${script} ${CMAKE_CURRENT_LIST_DIR} OUTPUT_VARIABLE used COMMAND_ERROR_IS_FATAL ANY)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "${linked}${used}")
 
 set(suggested g++ make)

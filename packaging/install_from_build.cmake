@@ -1,9 +1,11 @@
 # Installs what only the finished `build` folder knows: the programs' data, and the manual page.
 
 # The data is mostly links into the checkout, and each is installed as the file that it leads to.
+cmake_policy(PUSH)
 cmake_policy(SET CMP0009 NEW)
 set(share ${build}/share/hiplab)
 file(GLOB_RECURSE names FOLLOW_SYMLINKS RELATIVE ${share} ${share}/*)
+cmake_policy(POP)
 list(FILTER names EXCLUDE REGEX "^test-|/__pycache__/")
 foreach(name IN LISTS names)
   # A link may be left from an earlier version.

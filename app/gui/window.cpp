@@ -63,6 +63,9 @@ GlContext::GlContext(int width, int height) : window_(nullptr, glfwDestroyWindow
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+#ifdef GLFW_WAYLAND_APP_ID
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "hiplab");  // The desktop finds the icon by it.
+#endif
     window_.reset(glfwCreateWindow(width, height, "hiplab", nullptr, nullptr));
     if (window_) glfwMakeContextCurrent(handle());
     if (!window_ || gladLoadGL(glfwGetProcAddress) == 0) refuse("the display has no usable OpenGL 3.0");

@@ -207,8 +207,7 @@ Trap check_age(const Machine& machine, const std::string& sdk, const AmdGpu& gpu
 }  // namespace
 
 std::string update_rocm(const Machine& machine) {
-    return machine.then_rebuild("sudo amdgpu-install --usecase=rocm") +
-           "   (docs/gpu-setup.md says where to get the installer)";
+    return machine.then_rebuild("sudo amdgpu-install --usecase=rocm") + "   (see docs/gpu-setup.md)";
 }
 
 std::vector<Check> find_amd_traps(const Machine& machine, const BackendReport& report, bool finds_gpu) {

@@ -22,11 +22,12 @@ std::string install(std::string_view packages) { return fmt::format("sudo apt-ge
 std::string mend_gpu(const BackendReport& report, const Machine& machine) {
     const bool is_amd = report.backend == Backend::Hip;
     const std::string sdk = install(is_amd ? "libamdhip64-dev" : "nvidia-cuda-toolkit");
-    if (!report.built) return machine.then_rebuild(sdk);
-    // A runner that has not named its SDK has not started, for want of the libraries that it was built with.
+    // A runner that has not named its SDK was not built, or lacks the libraries that it was built with.
     if (report.sdk.empty()) {
-        return machine.has_checkout ? machine.then_rebuild(sdk)
-                                    : sdk + " g++   (for another release of it, build hiplab with ./start)";
+        // The distribution's SDK would clash with the vendor's.
+        if (machine.has_vendors_sdk(report.backend)) return machine.then_rebuild("");
+        if (machine.has_checkout) return machine.then_rebuild(sdk);
+        return report.built && is_amd ? sdk + " g++" : machine.then_rebuild(sdk + " g++");
     }
     if (is_amd) return update_rocm(machine);
     if (machine.variable("CUDA_VISIBLE_DEVICES")) return "unset CUDA_VISIBLE_DEVICES";
@@ -108,8 +109,7 @@ std::vector<Check> diagnose_backend(const BackendReport& report, const std::vect
     if (found.empty()) {
         check.state = State::Missing;
         if (report.backend == Backend::Cpu) {
-            check.mend =
-                report.built ? install("clang-19") : machine.then_rebuild(install("clang-19 llvm-19-dev"));
+            check.mend = report.built ? install("clang-19") : install("clang-19 llvm-19-dev") + " && ./start";
         } else if (has_card) {
             check.mend = checks.empty() || report.sdk.empty() ? mend_gpu(report, machine) : checks.front().mend;
         } else {

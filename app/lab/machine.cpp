@@ -58,6 +58,12 @@ bool Machine::has_card(Backend backend) const {
     return backend == Backend::Hip && !amd_gpus().empty();
 }
 
+bool Machine::has_vendors_sdk(Backend backend) const {
+    return backend == Backend::Hip
+               ? has(variable("ROCM_PATH").value_or("/opt/rocm") + "/include/hip/hiprtc.h")
+               : has(variable("CUDA_HOME").value_or("/usr/local/cuda") + "/include/nvrtc.h");
+}
+
 std::vector<AmdGpu> Machine::amd_gpus() const {
     const auto node = [](unsigned number) {
         return fmt::format("/sys/class/kfd/kfd/topology/nodes/{}", number);
@@ -77,7 +83,9 @@ std::vector<AmdGpu> Machine::amd_gpus() const {
 }
 
 std::string Machine::then_rebuild(const std::string& command) const {
-    return command + (has_checkout ? " && ./start" : ", then build hiplab from its source with ./start");
+    // An installed hiplab has the runner's sources, and builds them for this machine as it would for another.
+    return command + (command.empty() ? "" : " && ") +
+           (has_checkout ? "./start" : "hiplab setup --via env   (then always start hiplab with --via env)");
 }
 
 }  // namespace hiplab::lab

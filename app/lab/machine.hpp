@@ -34,9 +34,11 @@ struct Machine {
     std::optional<std::string> variable(const std::string& name) const;
     bool has(const std::string& file) const;
     bool has_card(Backend backend) const;
+    // Whether AMD's or NVIDIA's own SDK is installed, rather than the distribution's.
+    bool has_vendors_sdk(Backend backend) const;
     // In ROCm's order.
     std::vector<AmdGpu> amd_gpus() const;
-    // `command`, and then what makes hiplab use the SDK that it installs.
+    // `command`, if any, and then what makes hiplab use the GPU SDK that is installed by then.
     std::string then_rebuild(const std::string& command) const;
 };
 

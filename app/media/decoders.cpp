@@ -12,6 +12,7 @@
 #include <regex>
 
 #include "base/errors.hpp"
+#include "base/files.hpp"
 #include "base/process.hpp"
 
 namespace hiplab::media {
@@ -87,6 +88,9 @@ std::optional<Picture> decode_with_libheif(std::string_view bytes, bool with_col
                                                      "ftypmsf1", "ftypavif", "ftypavis"};
     if (bytes.size() < 12 || std::ranges::find(brands, bytes.substr(4, 8)) == brands.end()) return std::nullopt;
 
+    // The bundle carries the codecs that go with its libheif. This process is a fork, and has one thread.
+    if (const std::filesystem::path carried = data_folder() / "lib" / "libheif"; exists(carried))
+        setenv("LIBHEIF_PLUGIN_PATH", carried.c_str(), 1);
     const std::unique_ptr<heif_context, void (*)(heif_context*)> context(heif_context_alloc(),
                                                                          heif_context_free);
     check_heif(heif_context_read_from_memory_without_copy(context.get(), bytes.data(), bytes.size(), nullptr));

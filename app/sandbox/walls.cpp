@@ -81,7 +81,10 @@ void show_compiler(View& view) {
 }  // namespace
 
 Command walled_command(const std::vector<std::string>& secrets) {
-    const std::optional<fs::path> bubblewrap = find_program("bwrap");
+    // The machine's own comes before the bundle's, since AppArmor may grant namespaces to it alone.
+    std::optional<fs::path> bubblewrap = find_program("bwrap");
+    if (const fs::path carried = data_folder() / "toolchain" / "bwrap"; !bubblewrap && fs::exists(carried))
+        bubblewrap = carried;
     if (!bubblewrap) throw MachineError("bubblewrap is not installed: there is no bwrap on the PATH");
     const fs::path self = fs::read_symlink("/proc/self/exe");
 

@@ -61,6 +61,13 @@ TEST(Installing, TheTreeRunsAnywhereWithTheCheckoutGone) {
         EXPECT_EQ(fs::exists(tree / "share/hiplab" / name), entry.exists() && !name.starts_with("test-"))
             << name;
     }
+    for (const fs::directory_entry& entry : fs::directory_iterator(program_folder())) {
+        const std::string name = entry.path().filename();
+        EXPECT_EQ(fs::exists(tree / "bin" / name), name.starts_with("hiplab")) << name;
+    }
+    EXPECT_EQ(run_command({"diff", "-r", data_folder() / "runner-source", tree / "share/hiplab/runner-source"})
+                  .ending.status,
+              0);
     for (const char* file : {"applications/hiplab.desktop", "icons/hicolor/scalable/apps/hiplab.svg",
                              "man/man1/hiplab.1.gz", "doc/hiplab/docs/installing.md", "hiplab/fonts/code"})
         EXPECT_GT(fs::file_size(tree / "share" / file), 100) << file;
@@ -80,6 +87,25 @@ TEST(Installing, TheTreeRunsAnywhereWithTheCheckoutGone) {
     EXPECT_EQ(run_command({"bash", "-c", press_tab, tree / "share/bash-completion/completions/hiplab", hiplab})
                   .output,
               "sobel\n");
+}
+
+TEST(Installing, ThePackageNeedsWhatItUsesAndNoGpuSdk) {
+    const TempFolder folder;
+    const CommandResult packed =
+        run_command({"cpack", "-G", "DEB", "--config", program_folder().parent_path() / "CPackConfig.cmake",
+                     "-B", folder / "", "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=gzip"});
+    ASSERT_TRUE(packed.ending.succeeded()) << packed.output << packed.errors;
+    EXPECT_EQ(packed.errors, "");
+    std::string package;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder.path)) {
+        if (entry.path().extension() == ".deb") package = entry.path();
+    }
+    EXPECT_THAT(run_command({"dpkg-deb", "--field", package, "Depends"}).output,
+                AllOf(HasSubstr("libllvm19"), HasSubstr("clang-19"), HasSubstr("libglfw3"), HasSubstr("ffmpeg"),
+                      HasSubstr("bubblewrap"), Not(ContainsRegex("amdhip|hipcc|cuda|nvidia|-dev"))));
+    const Words files = lines_of(run_command({"dpkg-deb", "--contents", package}).output);
+    EXPECT_THAT(files, Contains(EndsWith(" ./usr/bin/hiplab")));
+    EXPECT_THAT(files, Each(ContainsRegex("^(drwxr-xr-x|-rwxr-xr-x|-rw-r--r--) root/root")));
 }
 
 TEST(Installing, TheManualPageAndCompletionHaveAllThatHelpHas) {

@@ -102,6 +102,23 @@ TEST_F(Diagnosis, APackageWithoutItsOptionalSdk) {
     EXPECT_THAT(diagnose(false)[0].mend, AllOf(HasSubstr("libamdhip64-dev"), Not(HasSubstr("&& ./start"))));
 }
 
+TEST_F(Diagnosis, AVendorsSdkThatTheRunnerWasNotBuiltWith) {
+    plug_in(rx_7900);
+    plug_in_without_driver("0x10de");
+    root.write("opt/rocm/include/hip/hiprtc.h", "");
+    root.write("usr/local/cuda/include/nvrtc.h", "");
+    sdk = "";
+    for (const Backend backend : {Backend::Hip, Backend::Cuda}) {
+        for (const bool has_runner : {true, false}) {
+            built = has_runner;
+            machine.has_checkout = true;
+            EXPECT_EQ(diagnose(false, backend)[0].mend, "./start");
+            machine.has_checkout = false;
+            EXPECT_THAT(diagnose(false, backend)[0].mend, StartsWith("hiplab setup --via env"));
+        }
+    }
+}
+
 TEST_F(Diagnosis, NoAccessToTheDriver) {
     plug_in(rx_6800);
     for (const char* file : {"/dev/kfd", "/dev/dri/renderD128"}) {

@@ -1,12 +1,16 @@
 // What ROCm and CUDA have in common.
 #include "base/errors.hpp"
+#include "base/files.hpp"
 #include "runner/device.hpp"
 #include "runner/platform/platform.hpp"
 
 namespace hiplab::runner {
 
-// Both SDKs need this compiler themselves.
-std::string platform::host_compiler() { return "c++"; }
+std::string platform::host_compiler() {
+    // Both SDKs need c++ themselves, but a lab may have only their libraries. The bundle carries a compiler.
+    const std::filesystem::path carried = data_folder() / "toolchain" / "clang++";
+    return exists(carried) ? carried.string() : "c++";
+}
 
 bool platform::fill_variable(hipModule_t module, const std::string& name, const void* values,
                              std::size_t bytes) {
