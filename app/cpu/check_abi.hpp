@@ -66,6 +66,13 @@ constexpr const char* bad_index_name = "__hiplab_bad_index";        // (site, ad
 constexpr const char* unset_local_name = "__hiplab_unset_local";    // (site, index or -1)
 constexpr const char* fence_name = "__hiplab_fence";                // (whether it is for the whole device)
 
+// The same as the first, and quicker, for a load or store that is not atomic or volatile, and whose size is a
+// power of two: (site, address, value).
+constexpr std::size_t most_plain_bytes = 8;
+inline std::string plain_access_name(bool stores, std::size_t size) {
+    return (stores ? "__hiplab_check_store_" : "__hiplab_check_load_") + std::to_string(size);
+}
+
 // Null if the name is none of those.
 void* find_check_function(const std::string& name);
 

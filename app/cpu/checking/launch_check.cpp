@@ -19,12 +19,26 @@ thread_local LaunchCheck* running_check = nullptr;
 
 // An exception cannot pass through a kernel's code.
 template <auto Member, class... Arguments>
-auto enter(Arguments... arguments) {
+[[gnu::noinline]] auto enter(Arguments... arguments) {
     try {
         return (running_check->*Member)(arguments...);
     } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the jump below must not leave a handler.
     }
     running_check->run_out_of_memory();
+}
+
+template <bool Stores, std::size_t Size>
+void* enter_plain(std::uint32_t site, void* address, std::uint64_t value) {
+    if (running_check->try_plain_access<Stores, Size>(site, address)) return address;
+    return enter<&LaunchCheck::access>(site, address, Size, value);
+}
+
+template <std::size_t Size = most_plain_bytes>
+void* find_plain_function(const std::string& name) {
+    if (name == plain_access_name(false, Size)) return reinterpret_cast<void*>(enter_plain<false, Size>);
+    if (name == plain_access_name(true, Size)) return reinterpret_cast<void*>(enter_plain<true, Size>);
+    if constexpr (Size > 1) return find_plain_function<Size / 2>(name);
+    return nullptr;
 }
 
 // Where a faulty access goes. A read gives zeros.
@@ -74,7 +88,8 @@ void* find_check_function(const std::string& name) {
         return reinterpret_cast<void*>(enter<&Check::bad_index, Number, void*, std::int64_t, std::uint64_t>);
     if (name == unset_local_name)
         return reinterpret_cast<void*>(enter<&Check::unset_local, Number, std::int64_t>);
-    return name == fence_name ? reinterpret_cast<void*>(enter<&Check::fence, std::uint32_t>) : nullptr;
+    if (name == fence_name) return reinterpret_cast<void*>(enter<&Check::fence, std::uint32_t>);
+    return find_plain_function(name);
 }
 
 LaunchCheck::LaunchCheck(Checker& checker, const GridLaunch& launch)
@@ -200,6 +215,42 @@ Region* LaunchCheck::find_region(std::uintptr_t address) {
     return found != shared_.end() ? &*found : shared_.empty() ? nullptr : &shared_.back();
 }
 
+template <bool Stores, std::size_t Size>
+[[gnu::always_inline]] inline bool LaunchCheck::try_plain_access(std::uint32_t site, const void* address) {
+    Region* region = last_regions_[site];
+    if (region == nullptr || region->is_freed || has_parted_ || order_.has_signals()) return false;
+    const std::size_t offset = reinterpret_cast<std::uintptr_t>(address) - region->start;
+    History& history = region->history;
+    const std::optional<std::size_t> cell = history.only_cell(offset, Size);
+    if (!cell || !region->holds(offset, Size)) return false;
+
+    const std::uint32_t thread = block_.thread;
+    const bool is_shared = region->is_shared();
+    const auto is_stale = [&](Touch earlier) { return order_.is_stale(earlier, is_shared); };
+    const auto is_before = [&](Touch earlier) { return order_.is_plainly_before(earlier, thread, is_shared); };
+    const Touch touch{site % Touch::most_sites, thread, order_.now()};
+    Touch &store = history.stores[*cell], &first = history.first_sharers[*cell],
+          &second = history.second_sharers[*cell];
+    if (!order_.is_settled(history.last_store, is_shared) && !is_before(store)) return false;
+    if constexpr (Stores) {
+        if (!order_.is_settled(history.last_sharer, is_shared) && !is_stale(first) &&
+            !(is_before(first) && is_before(second)))
+            return false;
+        if (!region->set.try_to_set<Size>(offset)) return false;
+        history.last_store = store = touch;
+    } else {
+        if (!history.is_shared_by_loads || !region->set.has<Size>(offset)) return false;
+        if (is_before(first)) {
+            first = touch;
+        } else if (order_.is_in_this_block(first)) {
+            second = touch;
+        }
+        history.last_sharer = touch;
+    }
+    ++accesses_;
+    return true;
+}
+
 void* LaunchCheck::access(std::uint32_t number, void* address, std::size_t size, std::uint64_t value) {
     if (size == 0) return address;
     ++accesses_;
@@ -290,31 +341,35 @@ void LaunchCheck::look_for_races(const Access& access, std::uint64_t value) {
         const bool is_same = stores_same_value(site, address, access.size, value);
         if (follows_store) collide(access, store, is_same ? FindingKind::Note : FindingKind::Race);
         for (const Touch sharer : {history.first_sharers[cell], history.second_sharers[cell]}) {
+            if (!is_unordered(sharer)) continue;
             const CheckSite& other = sites_[sharer.site];
             const bool is_harmless =
                 (is_same && (follows_store || other.kind == AccessKind::Store)) ||
                 (raises_flag && (is_atomic(other) || (other.is_volatile && !other.writes)));
-            if (is_unordered(sharer) && !is_harmless) collide(access, sharer, FindingKind::Race);
+            if (!is_harmless) collide(access, sharer, FindingKind::Race);
         }
         if (follows_store && is_same) share(access, cell, store);
-        history.stores[cell] = touch;
+        history.last_store = history.stores[cell] = touch;
     }
 }
 
 // Checks a touch against those that share the cell, and keeps it among them.
 void LaunchCheck::share(const Access& access, std::size_t cell, Touch touch) {
-    const History& history = access.region.history;
+    History& history = access.region.history;
     const bool is_shared = access.region.is_shared();
     const CheckSite& site = sites_[touch.site];
+    history.last_sharer.time = order_.now();
+    history.is_shared_by_loads &= site.kind == AccessKind::Load;
     Touch &first = history.first_sharers[cell], &second = history.second_sharers[cell];
     if (order_.is_stale(first, is_shared)) {
         first = touch;
         return;
     }
     for (const Touch sharer : {first, second}) {
+        if (order_.is_before(sharer, block_.thread, is_shared)) continue;
         const CheckSite& other = sites_[sharer.site];
         if (site.kind != AccessKind::Store && (other.kind != AccessKind::Store || site.writes) &&
-            conflict(site, other) && !order_.is_before(sharer, block_.thread, is_shared))
+            conflict(site, other))
             collide(access, sharer, FindingKind::Race);
     }
     // The first stays for as long as it can catch something that the new one would not.

@@ -23,6 +23,9 @@ public:
 
     // What checked code calls. See check_abi.hpp.
     void* access(std::uint32_t site, void* address, std::size_t size, std::uint64_t value);
+    // Deals with a plain load or store of one number if nothing is wrong with it, as `access` would.
+    template <bool Stores, std::size_t Size>
+    bool try_plain_access(std::uint32_t site, const void* address);
     void* bad_index(std::uint32_t site, void* address, std::int64_t index, std::uint64_t bound);
     void unset_local(std::uint32_t site, std::int64_t index);
     void fence(bool whole_device) { order_.fence(block_.thread, whole_device); }

@@ -38,17 +38,23 @@ public:
     bool is_in_this_block(Touch earlier) const { return earlier.time >= block_start_; }
     std::uint64_t block_of(Touch earlier) const { return started_before(earlier).number; }
 
-    bool is_before(Touch earlier, std::uint32_t thread, bool is_shared) const {
-        if (is_stale(earlier, is_shared)) return true;
-        if (is_in_this_block(earlier)) {
-            const std::uint32_t wave = thread >> wave_shift_;
-            if (earlier.time < barrier_ || earlier.thread == thread ||
-                (static_cast<std::uint32_t>(earlier.thread) >> wave_shift_ == wave &&
-                 earlier.time < met_[wave]))
-                return true;
-        }
-        return has_signals_ && was_handed_over(earlier, thread);
+    // Whether this access and all earlier ones to its memory are before whatever any thread does now.
+    bool is_settled(Touch latest, bool is_shared) const {
+        return is_stale(latest, is_shared) || (is_shared && latest.time < barrier_);
     }
+    bool is_before(Touch earlier, std::uint32_t thread, bool is_shared) const {
+        return is_plainly_before(earlier, thread, is_shared) ||
+               (has_signals_ && was_handed_over(earlier, thread));
+    }
+    // The same, for as long as no thread has signalled.
+    bool is_plainly_before(Touch earlier, std::uint32_t thread, bool is_shared) const {
+        if (is_stale(earlier, is_shared)) return true;
+        if (!is_in_this_block(earlier)) return false;
+        const std::uint32_t wave = thread >> wave_shift_;
+        return earlier.time < barrier_ || earlier.thread == thread ||
+               (earlier.time < met_[wave] && static_cast<std::uint32_t>(earlier.thread) >> wave_shift_ == wave);
+    }
+    bool has_signals() const { return has_signals_; }
 
 private:
     struct Started {

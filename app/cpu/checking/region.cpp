@@ -1,10 +1,19 @@
 #include "cpu/checking/region.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
 
 namespace hiplab::cpu {
+
+void expect_dense_use(void* data, std::size_t bytes) {
+    // A launch on larger buffers is checked only in part, and may touch little of them.
+    constexpr std::size_t huge_page = std::size_t{2} << 20, most = std::size_t{64} << 20;
+    if (bytes <= most && std::align(huge_page, huge_page, data, bytes) != nullptr)
+        madvise(data, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+}
 
 void History::narrow(std::size_t region_size, std::size_t alignment) {
     const int shift = std::min(shift_, std::countr_zero(alignment));

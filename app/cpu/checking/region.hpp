@@ -2,13 +2,18 @@
 #pragma once
 
 #include <cstdlib>
+#include <cstring>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 
 #include "cpu/check_abi.hpp"
 
 namespace hiplab::cpu {
+
+// Asks for huge pages where that is safe. Filling small ones would take longer than checking does.
+void expect_dense_use(void* data, std::size_t bytes);
 
 // Zeros that take memory only where they are written.
 template <class T>
@@ -17,6 +22,7 @@ public:
     LazyArray() = default;
     explicit LazyArray(std::size_t size) : data_(static_cast<T*>(std::calloc(size + 1, sizeof(T)))) {
         if (!data_) throw std::bad_alloc();
+        expect_dense_use(data(), size * sizeof(T));
     }
 
     explicit operator bool() const { return data_ != nullptr; }
@@ -48,7 +54,16 @@ public:
         return {offset >> shift_, (offset + size) >> shift_};
     }
 
+    // Nothing, unless the access covers just one cell as they are.
+    std::optional<std::size_t> only_cell(std::size_t offset, std::size_t size) const {
+        if (!stores || size != std::size_t{1} << shift_ || (offset & (size - 1)) != 0) return std::nullopt;
+        return offset >> shift_;
+    }
+
     LazyArray<Touch> stores, first_sharers, second_sharers;
+    // The latest of all cells. Most buffers are only read or only written, so half the cells need no look.
+    Touch last_store{}, last_sharer{};
+    bool is_shared_by_loads = true;  // And by nothing else.
 
 private:
     void narrow(std::size_t region_size, std::size_t alignment);
@@ -67,7 +82,20 @@ public:
     std::size_t count(std::size_t offset, std::size_t size) const;
     bool are_all_set() const { return all_; }
 
+    // Quick forms for one aligned number. The second fails, and does nothing, where `set` has more to do.
+    template <std::size_t Size>
+    bool has(std::size_t offset) const {
+        return all_ || (flags_ && std::memcmp(&flags_[offset], &ones, Size) == 0);
+    }
+    template <std::size_t Size>
+    bool try_to_set(std::size_t offset) {
+        if (!all_ && flags_) std::memcpy(&flags_[offset], &ones, Size);
+        return all_ || flags_;
+    }
+
 private:
+    static constexpr std::uint64_t ones = 0x0101010101010101;
+
     std::size_t size_;
     bool all_;
     LazyArray<std::uint8_t> flags_;

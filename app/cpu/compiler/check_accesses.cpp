@@ -108,6 +108,15 @@ bool releases(const Instruction& at) {
     return swap != nullptr && isReleaseOrStronger(swap->getSuccessOrdering());
 }
 
+// 0 unless it is a plain load or store of one number.
+std::size_t plain_bytes(const MemoryUse& use) {
+    const Instruction& at = use.at();
+    if (!isa<LoadInst, StoreInst>(at) || use.kind == AccessKind::Atomic || at.isAtomic() || at.isVolatile())
+        return 0;
+    const std::size_t bytes = cast<ConstantInt>(use.size)->getZExtValue();
+    return isPowerOf2_64(bytes) && bytes <= most_plain_bytes ? bytes : 0;
+}
+
 class AccessWatcher {
 public:
     AccessWatcher(Function& function, std::vector<CheckSite>& sites) : function_(function), sites_(sites) {}
@@ -154,7 +163,7 @@ private:
                 .name = home_of(object) == Home::Unknown ? "" : name_of(object)};
     }
 
-    Value* call(IRBuilder<>& builder, const char* name, Type* result, ArrayRef<Value*> arguments) const {
+    Value* call(IRBuilder<>& builder, StringRef name, Type* result, ArrayRef<Value*> arguments) const {
         const auto types = to_vector(map_range(arguments, [](const Value* value) { return value->getType(); }));
         return builder.CreateCall(
             function_.getParent()->getOrInsertFunction(name, FunctionType::get(result, types, false)),
@@ -200,6 +209,10 @@ private:
         const auto announce = [&] {
             if (!is_common) return address;
             Value* value = stored_value(builder, use, site);
+            if (const std::size_t bytes = plain_bytes(use)) {
+                return call(builder, plain_access_name(site.writes, bytes), pointer,
+                            {add_site(builder, site), address, value});
+            }
             return call(builder, check_access_name, pointer, {add_site(builder, site), address, size, value});
         };
         Value* used = bounds.empty() ? announce() : guard(builder, bounds, site, address, announce);
