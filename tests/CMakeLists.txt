@@ -23,7 +23,7 @@ add_suite(unit-tests
   media/moving_test.cpp media/picture_test.cpp protocol/channel_test.cpp runner/parts_test.cpp runner/targets_test.cpp
   lab/gpu_build_test.cpp
   LINK gui runner)
-add_suite(engine-tests cpu/engine_kernel.cpp cpu/generated_test.cpp cpu/language_test.cpp
+add_suite(engine-tests cpu/engine_kernel.cpp cpu/gangs_test.cpp cpu/generated_test.cpp cpu/language_test.cpp
   cpu/checker_test.cpp cpu/planted_test.cpp cpu/standby_test.cpp LINK cpu)
 add_suite(command-line-tests cli/commands_test.cpp cli/faults_test.cpp cli/input_test.cpp cli/lessons_test.cpp
   cli/profile_test.cpp)

@@ -15,6 +15,8 @@ hiplab_library(cpu
   runtime/blas.cpp runtime/device_maths.cpp runtime/tuning.cpp
   clang.cpp compiler/check_accesses.cpp compiler/check_locals.cpp compiler/host_places.cpp compiler/memory_uses.cpp
   compiler/meter.cpp compiler/names.cpp standby.cpp
+  compiler/regions.cpp compiler/lanes/accesses.cpp compiler/lanes/gang.cpp
+  compiler/lanes/operations.cpp compiler/lanes/plan.cpp compiler/lanes/strides.cpp compiler/lanes/widen.cpp
   checking/checker.cpp checking/grouping.cpp checking/launch_check.cpp checking/order.cpp checking/region.cpp
   checking/wording.cpp)
 target_link_libraries(cpu PUBLIC protocol PRIVATE sdk_llvm fmt::fmt-header-only)

@@ -22,14 +22,16 @@ constexpr std::uint32_t max_block_threads = 1024;
 constexpr std::size_t max_shared_bytes = std::size_t{64} << 10;
 constexpr std::size_t max_private_bytes = std::size_t{512} << 10;
 
-// Each value that a thread keeps has an array of this many copies, one a thread. The spare ones keep the
-// arrays off each other's cache sets.
-constexpr std::size_t slot_copies = max_block_threads + 16;
+// A gang is this many neighbouring threads, which run side by side in the lanes of the CPU's vectors.
+constexpr unsigned gang_lanes = 16;
+
+// Each value that a thread keeps has an array of this many copies, one a thread. The spare ones are for the
+// last gang's idle lanes, and keep the arrays off each other's cache sets.
+constexpr std::size_t slot_copies = max_block_threads + gang_lanes;
 
 using Point = std::uint32_t;
 constexpr Point start_point = 0;
 constexpr Point finished = UINT32_MAX;
-constexpr Point diverged = finished - 1;  // A block's threads stopped at different points.
 
 // Why a thread stops. include/hiplab/cooperation.h has the same numbers.
 enum class Wait : std::uint8_t { Barrier, BarrierCount, Rejoin, Ballot, Shuffle };
@@ -122,8 +124,9 @@ struct Block {
 // Runs one thread from `point`. `thread` counts through the block with x fastest.
 using StepFunction = Point(Block*, std::uint32_t x, std::uint32_t y, std::uint32_t z, std::uint32_t thread,
                            Point point);
-// Runs every thread of the block from one point, and leaves each one's next point in `Block::points`.
-using RegionFunction = Point(Block*);
+// Runs every thread of the block from one point, in gangs. If the kernel has a barrier, it leaves each thread's
+// next point in `Block::points`.
+using RegionFunction = void(Block*);
 
 struct Kernel {
     std::string name;
@@ -138,8 +141,10 @@ struct Kernel {
     std::uint32_t wavefront = 32;
     // By point, in the order of the program: of the lanes of a wavefront, those at the lowest point go first.
     std::vector<Wait> waits;
-    StepFunction* step = nullptr;          // Null if the regions can never diverge.
-    std::vector<RegionFunction*> regions;  // By point. Empty if only the scheduler can run the kernel.
+    StepFunction* step = nullptr;
+    // By point, and null where gangs would not pay. Empty if only the scheduler can run the kernel.
+    std::vector<RegionFunction*> regions;
+    unsigned lane_axis = 0;                            // A gang's threads lie along x, or for 1 along y.
     std::vector<protocol::SharedArray> shared_arrays;  // A dynamic one has no elements.
 
     Place place;

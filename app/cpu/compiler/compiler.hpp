@@ -39,7 +39,7 @@ protocol::Assembly assemble(const std::string& source, const std::vector<std::st
 
 // All give the same results for a kernel that breaks no rule.
 enum class Mode : std::uint8_t {
-    Fast,           // Loops over a block's threads wherever a kernel allows.
+    Fast,           // Runs threads in gangs wherever a kernel allows.
     Scheduler,      // Steps thread by thread.
     Lockstep,       // That, with a wavefront's lanes in step at every access, so that races show.
     Check,          // The scheduler, with every access announced to the checker.

@@ -41,8 +41,9 @@ bool bind_block_variables(llvm::Module& module, const std::vector<llvm::Function
 // Makes the step function return at each wait and resume at the point that it is given.
 void split_at_waits(llvm::Function& step, Kernel& kernel, Mode mode);
 
-// Makes the RegionFunction for one point.
-llvm::Function* make_region(llvm::Function& step, Point point, bool kernel_waits, const std::string& name);
+// Makes a RegionFunction for each point from which threads gain by running in gangs.
+void add_regions(llvm::Function& step, Kernel& kernel);
+std::string region_name(const Kernel& kernel, Point point);
 
 // Helpers for the passes.
 

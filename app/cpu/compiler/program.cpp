@@ -1,6 +1,7 @@
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/ExecutionEngine/RuntimeDyld.h>
 #include <llvm/ExecutionEngine/SectionMemoryManager.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -74,22 +75,18 @@ private:
 
 namespace {
 
-// Each region repeats the code that its point can reach, so very many barriers would be slow to compile.
-constexpr std::size_t max_regions = 32;
+// Enough to turn tables into constants and clamps into selections. Loops as short as a stencil's are unrolled.
+constexpr const char* fast_passes =
+    "globalopt,function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(loop-rotate,licm),loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=9>,"
+    "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,adce,sink)";
+// A kernel that is watched spends its time on that, and is wanted soon.
+constexpr const char* watched_passes = "function(early-cse,instcombine<no-verify-fixpoint>,sink,simplifycfg)";
 
-std::string region_name(const Kernel& kernel, Point point) {
-    return "region." + std::to_string(point) + "." + kernel.name;
-}
-
-void add_regions(llvm::Function& step, Kernel& kernel) {
-    const bool only_barriers = llvm::all_of(kernel.waits, [](Wait wait) { return wait == Wait::Barrier; });
-    if (!only_barriers || kernel.waits.size() > max_regions) return;
-    const bool kernel_waits = kernel.waits.size() > 1;
-    kernel.regions.resize(kernel.waits.size());
-    for (Point point = 0; point < kernel.regions.size(); ++point) {
-        make_region(step, point, kernel_waits, region_name(kernel, point));
-    }
-    if (!kernel_waits) step.eraseFromParent();
+void verify(const llvm::Module& module) {
+    std::string flaws;
+    if (llvm::raw_string_ostream stream(flaws); llvm::verifyModule(module, &stream))
+        throw std::logic_error("the CPU engine made faulty code from this kernel: " + flaws);
 }
 
 void drop_declaration_markers(const llvm::Module& module) {
@@ -148,19 +145,15 @@ Program::Program(std::string_view bitcode, Mode mode, const Program* owner) {
         bind_block_variables(*module, steps, kernels_, mode == Mode::Check ? max_shared_bytes : 0);
     *variables_ = expose_variables(
         *module, mode == Mode::Check || module->getModuleFlag(whole_program_flag) != nullptr, owner != nullptr);
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-        split_at_waits(*steps[i], kernels_[i], mode);
-        if (mode == Mode::Fast && !needs_scheduler) add_regions(*steps[i], kernels_[i]);
-    }
+    if (mode < Mode::Check) llvm::stripNonLineTableDebugInfo(*module);
+    for (std::size_t i = 0; i < steps.size(); ++i) split_at_waits(*steps[i], kernels_[i], mode);
     add_meter(*module);
-    std::string flaws;
-    if (llvm::raw_string_ostream stream(flaws); llvm::verifyModule(*module, &stream)) {
-        throw std::logic_error("the CPU engine made faulty code from this kernel: " + flaws);
+    verify(*module);
+    run_passes(*module, mode >= Mode::Check ? watched_passes : fast_passes);
+    if (mode == Mode::Fast && !needs_scheduler) {
+        for (std::size_t i = 0; i < steps.size(); ++i) add_regions(*steps[i], kernels_[i]);
+        verify(*module);
     }
-    // A kernel that is watched spends its time on that, and is wanted soon.
-    run_passes(*module, mode >= Mode::Check
-                            ? "function(early-cse,instcombine<no-verify-fixpoint>,sink,simplifycfg)"
-                            : "default<O2>");
 
     code_ = std::make_unique<MachineCode>(emit_object(*module),
                                           owner != nullptr ? owner->variables() : std::vector<Variable>());

@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "cpu/compiler/checks.hpp"
+#include "cpu/compiler/lanes/plan.hpp"
 #include "cpu/compiler/passes.hpp"
 #include "cpu/compiler/probes.hpp"
 #include "cpu/compiler/target.hpp"
@@ -28,6 +29,7 @@ public:
         start_prologue();
         move_arrays_to_slots();
         hoist_recomputable();
+        if (mode == Mode::Fast) find_common_values(waits);
         kernel_.waits = {Wait::Barrier};  // The start: every thread may go.
         kernel_.wait_places = {kernel_.place};
         for (CallInst* wait : waits) cut_at(*wait);
@@ -119,6 +121,24 @@ private:
         }
     }
 
+    // Such as the counter of a loop around a barrier. Threads are only sure to be in the same turn of it if
+    // they all come to every barrier.
+    void find_common_values(const std::vector<CallInst*>& waits) {
+        const auto is_barrier = [](const CallInst* wait) { return kind_of(*wait) == Wait::Barrier; };
+        if (waits.empty() || !all_of(waits, is_barrier) || !Plan::prepare(step_)) return;
+        std::vector<const Value*> sources;
+        for (unsigned own = XParameter; own <= ThreadParameter; ++own) sources.push_back(step_.getArg(own));
+        for (const Instruction& value : instructions(step_)) {
+            if (value.mayReadOrWriteMemory() && !value.hasMetadata(LLVMContext::MD_invariant_load))
+                sources.push_back(&value);
+        }
+        const Plan plan(step_, sources);
+        if (!all_of(waits, [&](const CallInst* wait) { return plan.has_all_lanes(wait->getParent()); })) return;
+        for (const Instruction& value : instructions(step_)) {
+            if (!plan.varies(&value)) common_.insert(&value);
+        }
+    }
+
     void cut_at(CallInst& wait) {
         const Wait kind = kind_of(wait);
         kernel_.wait_places.push_back(place_of(wait));
@@ -170,15 +190,25 @@ private:
                 live.emplace_back(&value, std::move(resumes));
         }
         for (const auto& [value, resumes] : live) {
-            Type* type = value->getType();
+            // A vector of truths is packed into bits, so they are kept as bytes.
+            Type* type = value->getType()->isIntegerTy(1) ? prologue_.getInt8Ty() : value->getType();
             Value* slot = make_slot(type, step_.getParent()->getDataLayout().getABITypeAlign(type));
+            MDNode* tag = nullptr;
+            if (common_.contains(value)) {
+                const std::uint64_t offset =
+                    kernel_.slot_bytes - step_.getDataLayout().getTypeAllocSize(type) * slot_copies;
+                tag = MDNode::get(step_.getContext(), ConstantAsMetadata::get(prologue_.getInt64(offset)));
+            }
             // By way of a variable, so that SROA works out afterwards which copy reaches each use.
             AllocaInst* variable = DemoteRegToStack(*value);
+            Type* value_type = variable->getAllocatedType();
             for (BasicBlock* resume : resumes) {
                 IRBuilder<> save(resume->getSinglePredecessor()->getTerminator());
-                save.CreateStore(save.CreateLoad(type, variable), slot);
+                save.CreateStore(save.CreateZExtOrBitCast(save.CreateLoad(value_type, variable), type), slot);
                 IRBuilder<> restore(resume, resume->begin());
-                restore.CreateStore(restore.CreateLoad(type, slot), variable);
+                LoadInst* kept = restore.CreateLoad(type, slot);
+                kept->setMetadata(common_tag, tag);
+                restore.CreateStore(restore.CreateTruncOrBitCast(kept, value_type), variable);
             }
         }
     }
@@ -204,6 +234,7 @@ private:
     BasicBlock* body_ = nullptr;
     Value* slots_ = nullptr;
     Value* thread_ = nullptr;
+    SmallPtrSet<const Value*, 32> common_;
     std::vector<BasicBlock*> resumes_;  // By point, from 1.
 };
 

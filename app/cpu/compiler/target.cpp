@@ -20,7 +20,6 @@ namespace {
 std::unique_ptr<llvm::TargetMachine> make_host_machine() {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
-    // GVN's partial redundancy elimination hides the thread loop's counter from the vectoriser.
     // Loops over a tile of 32 are unrolled, as on a GPU.
     const std::array arguments{"hiplab", "-enable-pre=false", "-unroll-threshold=500"};
     llvm::cl::ParseCommandLineOptions(arguments.size(), arguments.data());
@@ -47,9 +46,7 @@ llvm::TargetMachine& host_machine() {
 
 template <class Unit>
 void run_pipeline(Unit& unit, const char* pipeline) {
-    llvm::PipelineTuningOptions tuning;
-    tuning.SLPVectorization = true;
-    llvm::PassBuilder builder(&host_machine(), tuning);
+    llvm::PassBuilder builder(&host_machine());
     llvm::LoopAnalysisManager loops;
     llvm::FunctionAnalysisManager functions;
     llvm::CGSCCAnalysisManager call_graph;

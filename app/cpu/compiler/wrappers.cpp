@@ -1,8 +1,6 @@
-// The functions that the runtime calls: a step for one thread, and a region for all the threads of a block.
+// Wraps a kernel in the function that the runtime calls for one thread.
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-
-#include <functional>
 
 #include "cpu/compiler/checks.hpp"
 #include "cpu/compiler/passes.hpp"
@@ -11,46 +9,6 @@ namespace hiplab::cpu {
 namespace {
 
 using namespace llvm;
-
-// Runs `body` with a counter from 0 to `count`, which is at least 1. Returns the branch back.
-BranchInst* emit_loop(IRBuilder<>& builder, Value* count, const std::function<void(Value*)>& body) {
-    BasicBlock* before = builder.GetInsertBlock();
-    BasicBlock* header = BasicBlock::Create(builder.getContext(), "threads", before->getParent());
-    builder.CreateBr(header);
-    builder.SetInsertPoint(header);
-    PHINode* counter = builder.CreatePHI(builder.getInt32Ty(), 2);
-    counter->addIncoming(builder.getInt32(0), before);
-    body(counter);
-    Value* next = builder.CreateAdd(counter, builder.getInt32(1), "", true, true);
-    counter->addIncoming(next, builder.GetInsertBlock());
-    BasicBlock* after = BasicBlock::Create(builder.getContext(), "", before->getParent());
-    BranchInst* back = builder.CreateCondBr(builder.CreateICmpULT(next, count), header, after);
-    builder.SetInsertPoint(after);
-    return back;
-}
-
-// Thread loops are short, and unrolling them would mostly cost compile time.
-void set_hints(BranchInst& loop, std::vector<Metadata*> hints = {}) {
-    LLVMContext& context = loop.getContext();
-    hints.insert(hints.begin(),
-                 {nullptr, MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"))});
-    MDNode* node = MDNode::getDistinct(context, hints);
-    node->replaceOperandWith(0, node);
-    loop.setMetadata(LLVMContext::MD_loop, node);
-}
-
-// Between two barriers, the threads of a block may run in any order or all at once.
-void mark_parallel(BranchInst& loop, CallInst& body) {
-    LLVMContext& context = loop.getContext();
-    MDNode* accesses = MDNode::getDistinct(context, {});
-    body.setMetadata(LLVMContext::MD_access_group, accesses);
-    const auto hint = [&](const char* name, Metadata* value) {
-        return MDNode::get(context, {MDString::get(context, name), value});
-    };
-    // Blocks are narrow, so several vectors a turn would leave most threads to the scalar remainder.
-    Metadata* one = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1));
-    set_hints(loop, {hint("llvm.loop.parallel_accesses", accesses), hint("llvm.loop.interleave.count", one)});
-}
 
 // Clang receives a pointer in the GPU's global address space and reads it back as a plain one. The optimiser
 // would lose track of it there.
@@ -149,60 +107,6 @@ Function* make_step_function(Function& function, Kernel& kernel) {
     function.replaceAllUsesWith(Constant::getNullValue(function.getType()));
     function.eraseFromParent();
     return step;
-}
-
-Function* make_region(Function& step, Point point, bool kernel_waits, const std::string& name) {
-    IRBuilder<> builder(step.getContext());
-    Type* word = builder.getInt32Ty();
-    Function* region = make_wrapper(step, FunctionType::get(word, {builder.getPtrTy()}, false), name);
-    builder.SetInsertPoint(&region->getEntryBlock());
-    Value* block = region->getArg(BlockParameter);
-
-    std::array<Value*, 3> size{};
-    for (std::size_t axis = 0; axis < size.size(); ++axis) {
-        LoadInst* load = load_block_field(builder, block, offsetof(Block, block_dim) + axis * 4, word);
-        load->setMetadata(
-            LLVMContext::MD_range,
-            MDNode::get(step.getContext(), {ConstantAsMetadata::get(builder.getInt32(1)),
-                                            ConstantAsMetadata::get(builder.getInt32(max_block_threads + 1))}));
-        size[axis] = load;
-    }
-    Value* points = load_block_field(builder, block, offsetof(Block, points), builder.getPtrTy());
-    // All threads stopped at one point exactly if the AND and the OR of their points are equal.
-    AllocaInst* all = builder.CreateAlloca(word);
-    AllocaInst* any = builder.CreateAlloca(word);
-    builder.CreateStore(builder.getInt32(UINT32_MAX), all);
-    builder.CreateStore(builder.getInt32(0), any);
-
-    CallInst* call = nullptr;
-    StoreInst* record = nullptr;
-    const auto run_thread = [&](Value* x, Value* y, Value* z) {
-        Value* row = builder.CreateNSWAdd(builder.CreateNSWMul(z, size[1]), y);
-        Value* thread = builder.CreateNSWAdd(builder.CreateNSWMul(row, size[0]), x);
-        call = builder.CreateCall(&step, {block, x, y, z, thread, builder.getInt32(point)});
-        if (!kernel_waits) return;
-        record = builder.CreateStore(call, builder.CreateInBoundsGEP(word, points, thread));
-        builder.CreateStore(builder.CreateAnd(builder.CreateLoad(word, all), call), all);
-        builder.CreateStore(builder.CreateOr(builder.CreateLoad(word, any), call), any);
-    };
-    const auto run_row = [&](Value* y, Value* z) {
-        BranchInst* loop = emit_loop(builder, size[0], [&](Value* x) { run_thread(x, y, z); });
-        mark_parallel(*loop, *call);
-    };
-    set_hints(*emit_loop(builder, size[2], [&](Value* z) {
-        set_hints(*emit_loop(builder, size[1], [&](Value* y) { run_row(y, z); }));
-    }));
-
-    Value* next = builder.getInt32(finished);
-    if (kernel_waits) {
-        record->copyMetadata(*call, {LLVMContext::MD_access_group});
-        Value* common = builder.CreateLoad(word, all);
-        next = builder.CreateSelect(builder.CreateICmpEQ(common, builder.CreateLoad(word, any)), common,
-                                    builder.getInt32(diverged));
-    }
-    builder.CreateRet(next);
-    inline_into_wrapper(*call);
-    return region;
 }
 
 }  // namespace hiplab::cpu

@@ -25,8 +25,12 @@ public:
 
     // Every thread is finished, or at a barrier or the start.
     void run() {
-        while (release_barrier()) {
-            run_wavefronts();
+        const bool has_only_barriers =
+            std::ranges::all_of(kernel_.waits, [](Wait wait) { return wait == Wait::Barrier; });
+        const bool is_plain = has_only_barriers && block_.observer == nullptr && block_.shuffle == 0;
+        const auto is_left = [](Point point) { return point != finished; };
+        while (is_plain ? std::any_of(block_.points, block_.points + threads_, is_left) : release_barrier()) {
+            is_plain ? run_threads() : run_wavefronts();
             if (block_.monitor != nullptr) block_.monitor->stop_together();
             if (block_.observer != nullptr)
                 block_.observer->end_stretch(block_,
@@ -39,6 +43,12 @@ private:
         std::uint32_t first;
         LaneMask going;
     };
+
+    void run_threads() const {
+        for (std::uint32_t thread = 0; thread < threads_; ++thread) {
+            if (block_.points[thread] != finished) step(thread);
+        }
+    }
 
     // Wavefronts take turns, so that one may spin until another has done something. Counting needs each to run
     // to its barrier, since they all use the same probes.
@@ -132,13 +142,32 @@ private:
     std::array<Index, max_block_threads> indices_;  // Dividing at each step would cost more than most steps do.
 };
 
+void step_every_thread(const Kernel& kernel, Block& block, Point point) {
+    const Index size = block.block_dim;
+    StepFunction* const step = kernel.step;
+    Point* const points = block.points;
+    for (std::uint32_t z = 0, thread = 0; z < size.z; ++z) {
+        for (std::uint32_t y = 0; y < size.y; ++y) {
+            for (std::uint32_t x = 0; x < size.x; ++x, ++thread)
+                points[thread] = step(&block, x, y, z, thread, point);
+        }
+    }
+}
+
 }  // namespace
 
 void run_block(const Kernel& kernel, Block& block) {
     if (kernel.regions.empty()) return Scheduler(kernel, block).run_from_start();
-    Point point = start_point;
-    while (point < diverged) point = kernel.regions[point](&block);
-    if (point == diverged) Scheduler(kernel, block).run();
+    // A gang with fewer threads is slower than they are alone.
+    const bool fills_gangs = (kernel.lane_axis == 0 ? block.block_dim.x : block.block_dim.y) >= 4;
+    const std::size_t others = volume_of(block.block_dim) - 1;
+    for (Point point = start_point; point != finished; point = block.points[0]) {
+        RegionFunction* const region = fills_gangs ? kernel.regions[point] : nullptr;
+        region != nullptr ? region(&block) : step_every_thread(kernel, block, point);
+        if (kernel.regions.size() == 1) return;
+        if (!std::equal(block.points, block.points + others, block.points + 1))
+            return Scheduler(kernel, block).run();
+    }
 }
 
 }  // namespace hiplab::cpu

@@ -106,7 +106,7 @@ private:
 
     Block block_{};
     std::optional<Mapping> shared_, slots_;
-    std::array<Point, max_block_threads> points_{};
+    alignas(64) std::array<Point, slot_copies> points_{};
     std::array<Lane, max_block_threads> lanes_{};
 };
 
