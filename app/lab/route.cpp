@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "base/process.hpp"
 #include "base/text.hpp"
 
 namespace hiplab::lab {
@@ -105,6 +106,7 @@ std::vector<std::string> command_through(const Route& route, const std::vector<s
         words.insert(srun + 1, {"--ntasks=1", "--job-name=hiplab"});
     words.insert(words.end(), command.begin(), command.end());
     if (route.remote.empty()) return words;
+    if (!find_program("ssh")) throw MachineError("ssh is not installed. It is in the package openssh-client.");
     // A terminal would alter the bytes, and a host's forwardings and command are meant for logging in by hand.
     return {"ssh",
             "-T",

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "lab/tunnel.hpp"
@@ -15,6 +17,21 @@ constexpr const char* unpacking_script =
     R"sh(trap 'cd; rm -rf "$work"; rmdir "$HOME/$1" 2>/dev/null' EXIT; trap 'exit 3' HUP INT PIPE TERM; )sh"
     R"sh(tar -xzmf - --no-same-owner && bash runner-source/relay/build-runner "$1")sh";
 
+CommandResult build(const std::vector<std::string>& command, std::string_view sources,
+                    const std::function<void(std::string_view)>& tell) {
+    Process builder(command);
+    CommandResult result;
+    builder.converse(
+        sources,
+        [&](std::string_view text, bool is_error) {
+            (is_error ? result.errors : result.output) += text;
+            if (is_error) tell(text);
+        },
+        [] { return false; });
+    result.ending = builder.wait();
+    return result;
+}
+
 }  // namespace
 
 std::string set_up_runner(const Route& route, const std::function<void(std::string_view)>& tell) {
@@ -23,20 +40,19 @@ std::string set_up_runner(const Route& route, const std::function<void(std::stri
     if (!sources.ending.succeeded())
         throw MachineError("the runner's sources cannot be read: " + std::string(trim(sources.errors)));
 
-    Process builder(command_through(route, {"sh", "-c", unpacking_script, "sh", runner_folder()}));
-    std::string output;
-    bool has_told = false;
-    builder.converse(
-        sources.output,
-        [&](std::string_view text, bool is_error) {
-            has_told |= is_error;
-            is_error ? tell(text) : void(output += text);
-        },
-        [] { return false; });
-    const Ending ending = builder.wait();
-    if (ending.succeeded() && last_line(output).ends_with(runner_folder() + "/bin")) return last_line(output);
-    throw MachineError(fmt::format("the runner {} was not set up: {}", route.place(),
-                                   has_told ? "the cause is above." : ending.describe() + "."));
+    const std::vector<std::string> command =
+        command_through(route, {"sh", "-c", unpacking_script, "sh", runner_folder()});
+    for (const Stopwatch trying;; std::this_thread::sleep_for(std::chrono::seconds(2))) {
+        const CommandResult built = build(command, sources.output, tell);
+        std::string folder = last_line(built.output);
+        if (built.ending.succeeded() && folder.ends_with(runner_folder() + "/bin")) return folder;
+        if (!is_turned_away(built.errors) || trying.seconds() > busy_patience_seconds) {
+            throw MachineError(
+                fmt::format("the runner {} was not set up: {}.", route.place(),
+                            built.errors.empty() ? built.ending.describe() : "the cause is above"));
+        }
+        tell("The host is busy. Trying again.\n");
+    }
 }
 
 }  // namespace hiplab::lab

@@ -11,8 +11,6 @@ namespace {
 using Kind = protocol::Packet::Kind;
 using Seconds = std::chrono::duration<double>;
 
-// sshd lets in about ten logins at a time, and one that waits for a password counts.
-constexpr double busy_patience_seconds = 45;
 // A launch that takes the place of another keeps its place in the queue.
 constexpr double unwanted_seconds = 0.5;
 // What is said during a login that is quicker than this is only a banner.

@@ -56,6 +56,8 @@ std::string telling_line(std::string_view said) {
     return line;
 }
 
+}  // namespace
+
 // A jump host that cannot reach its target ends with the same words, but says more before them.
 bool is_turned_away(std::string_view said) {
     return !trim(said).empty() && std::ranges::all_of(split(trim(said), '\n'), [](std::string_view line) {
@@ -64,8 +66,6 @@ bool is_turned_away(std::string_view said) {
                 line.find("UNKNOWN") == line.npos);
     });
 }
-
-}  // namespace
 
 std::string runner_folder() { return std::string(folder_stem) + std::to_string(protocol::version); }
 

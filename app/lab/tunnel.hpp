@@ -28,6 +28,11 @@ std::string runner_folder();
 // "To set it up, run: hiplab setup …"
 std::string setup_advice(const Route& route);
 
+// Whether ssh's errors are those of a host that has too many logins at once. sshd lets in about ten at a time,
+// and one that waits for a password counts.
+bool is_turned_away(std::string_view said);
+constexpr double busy_patience_seconds = 45;
+
 // Used from one thread. Destroying it gives back any allocation, or leaves the queue.
 class Tunnel {
 public:

@@ -108,6 +108,8 @@ TEST_F(Ssh, EachFailureToConnectIsNamed) {
         "Host off\nHostName 127.0.0.1\nPort 2222\nHost beyond\nHostName 127.0.0.1\nPort 2222\nProxyJump gpu");
     EXPECT_THAT(complaint("off"), ContainsRegex("ssh cannot reach off: .*Connection refused"));
     EXPECT_THAT(complaint("beyond"), ContainsRegex("ssh cannot reach beyond: .*(refused|forwarding failed)"));
+    EXPECT_THAT(complaint_of(run_hiplab({"devices", "--remote", "gpu"}, {"PATH=/absent"})),
+                HasSubstr("openssh-client"));
     EXPECT_THAT(complaint("eve@gpu"), HasSubstr("ssh cannot log in to eve@gpu"));
     EXPECT_THAT(complaint("stranger"), HasSubstr("the host key of stranger has not been confirmed"));
     shell("cd ~root/.ssh; echo stranger $(<id_ed25519.pub) >>known_hosts");
@@ -118,6 +120,23 @@ TEST_F(Ssh, EachFailureToConnectIsNamed) {
         "chmod +x hiplab-relay");
     EXPECT_THAT(complaint("ada@gpu"), AllOf(HasSubstr("is of another version: it speaks protocol 1 "),
                                             HasSubstr("run: hiplab setup --remote ada@gpu")));
+}
+
+TEST_F(Ssh, AHostWithTooManyLoginsAtOnceIsTriedAgain) {
+    shell("echo MaxStartups 1 >>$CLUSTER/sshd_config; kill -HUP $(</run/sshd.pid)");
+    ASSERT_TRUE(eventually([] { return shell("grep -c 'Server listening' $CLUSTER/sshd.log") == "2"; }));
+    // This login goes no further than the server's first line.
+    Process dawdler({"bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/22; head -n 1 <&3; read"});
+    char first = 0;
+    ASSERT_TRUE(dawdler.output.read_exactly(&first, 1));
+    Background devices({"devices", "--remote", "gpu"});
+    ASSERT_TRUE(
+        eventually([] { return shell("cat $CLUSTER/sshd.log").find("MaxStartups") != std::string::npos; }));
+    Background setup({"setup", "--remote", "ben@gpu", "--via", "env CXX=absent"});
+    EXPECT_THAT(setup.await("busy"), HasSubstr("The host is busy"));
+    dawdler.kill();
+    EXPECT_THAT(devices.finish().output, HasSubstr("CPU engine at gpu"));
+    EXPECT_THAT(setup.finish().errors, HasSubstr("absent is missing"));
 }
 
 TEST_F(Ssh, ALinkThatIsCutInMidFrameGivesAMessageAndNoResult) {

@@ -57,8 +57,9 @@ void connect(const GuideScreen& screen) {
     }
 }
 
-void draw_message(Ui& ui, const char* name, const std::string& text, ImU32 colour, float rows_below) {
-    ImGui::BeginChild(name, {0, -rows_below * ImGui::GetFrameHeightWithSpacing()});
+// A negative height leaves that much room below.
+void draw_message(Ui& ui, const char* name, const std::string& text, ImU32 colour, float height) {
+    ImGui::BeginChild(name, {0, height});
     ui.text(ui.wrap(text, ImGui::GetContentRegionAvail().x), colour);
     ui.record(name, text);
     ImGui::EndChild();
@@ -79,14 +80,20 @@ void draw_question(const GuideScreen& screen, const lab::Question& question) {
                           : "ssh asks this. Compare any fingerprint with the one that you were given.",
                 ui.colours().faint);
     }
-    draw_message(ui, "ssh question", question.text, 0, is_secret ? 2 : 1);
+    // The field goes right under a short question.
+    const ImGuiStyle& style = ImGui::GetStyle();
+    const float row = ImGui::GetFrameHeightWithSpacing(), room = ImGui::GetContentRegionAvail().y;
+    const float needed =
+        ImGui::CalcTextSize(ui.wrap(question.text, ImGui::GetContentRegionAvail().x).c_str()).y;
+    draw_message(ui, "ssh question", question.text, 0, is_secret ? std::min(needed + 1, room - 2 * row) : -row);
     bool is_entered = false;
     if (is_secret) {
         if (is_new || ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
         is_entered = ui.secret_field("ssh answer", dialog.secret);
     }
+    ImGui::SetCursorPosY(ImGui::GetWindowContentRegionMax().y - ImGui::GetFrameHeight());
     ImGui::Dummy({});
-    align_right(2 * button + ImGui::GetStyle().ItemSpacing.x);
+    align_right(2 * button + style.ItemSpacing.x);
     // No answer is sent for Cancel, since the host would count it as a wrong password.
     if (ui.button(is_secret ? "Cancel" : "No", "", button)) screen.connection.disconnect();
     ImGui::SameLine();
@@ -117,7 +124,7 @@ void draw_form(const GuideScreen& screen) {
                  : connection.state() != State::None
                      ? describe(connection)
                      : "Your ssh keys, agent and ~/.ssh/config are used. Either box may be left empty.",
-                 is_bad ? ui.colours().bad : ui.colours().faint, 1);
+                 is_bad ? ui.colours().bad : ui.colours().faint, -ImGui::GetFrameHeightWithSpacing());
     if (connection.state() == State::Broken && !mend_of(connection).empty()) {
         if (ui.button("Copy the command")) ImGui::SetClipboardText(mend_of(connection).c_str());
     } else if (connection.state() == State::None) {
@@ -151,7 +158,7 @@ void draw_connect(const GuideScreen& screen) {
         connection.status().state == lab::Site::State::Queued ||
         (connection.state() == State::Connected && connection.status().state == lab::Site::State::Up);
     if (dialog.closes_when_up && is_through) dialog.is_open = dialog.closes_when_up = false;
-    ui.dialog("Connect to a GPU elsewhere", dialog.is_open, {ui.em(38), ui.em(21)}, [&] {
+    ui.dialog("Connect to a GPU elsewhere", dialog.is_open, {ui.em(38), ui.em(17)}, [&] {
         is_asked(connection) ? draw_question(screen, lab::Question(*connection.status().question))
                              : draw_form(screen);
     });

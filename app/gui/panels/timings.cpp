@@ -56,7 +56,8 @@ void draw_timings(const Screen& screen) {
         }
         note = lab::describe_accuracy(*result.request.gpu) +
                (result.program ? " Each bar is a sum over the whole program, whatever overlaps."
-                               : " It ran on this CPU in " + format_milliseconds(timings.kernel->median) + ".");
+                               : " It ran " + result.request.device.where() + " in " +
+                                     format_milliseconds(timings.kernel->median) + ".");
     }
     if (result.program) bars.pop_back();
     if (result.plan.launches > 1)
