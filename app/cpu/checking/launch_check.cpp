@@ -228,7 +228,7 @@ template <bool Stores, std::size_t Size>
     const bool is_shared = region->is_shared();
     const auto is_stale = [&](Touch earlier) { return order_.is_stale(earlier, is_shared); };
     const auto is_before = [&](Touch earlier) { return order_.is_plainly_before(earlier, thread, is_shared); };
-    const Touch touch{site % Touch::most_sites, thread, order_.now()};
+    const Touch touch(site, thread, order_.now());
     Touch &store = history.stores[*cell], &first = history.first_sharers[*cell],
           &second = history.second_sharers[*cell];
     if (!order_.is_settled(history.last_store, is_shared) && !is_before(store)) return false;
@@ -322,7 +322,7 @@ void LaunchCheck::look_for_races(const Access& access, std::uint64_t value) {
     // A volatile store after a fence is the old way to raise a flag, and those who watch it do no wrong.
     const bool raises_flag = (is_atomic(site) || site.is_volatile) &&
                              order_.signal(thread, address, site.writes) && site.is_volatile;
-    const Touch touch{access.number % Touch::most_sites, thread, order_.now()};
+    const Touch touch(access.number, thread, order_.now());
     const auto is_unordered = [&](Touch earlier) { return !order_.is_before(earlier, thread, is_shared); };
 
     History& history = access.region.history;
@@ -332,7 +332,7 @@ void LaunchCheck::look_for_races(const Access& access, std::uint64_t value) {
         const bool follows_store = is_unordered(store);
         if (site.kind != AccessKind::Store) {
             const bool watches_flag = follows_store && (is_atomic(site) || site.is_volatile) &&
-                                      sites_[store.site].is_volatile && order_.was_signal(store, address);
+                                      sites_[store.site()].is_volatile && order_.was_signal(store, address);
             if (follows_store && !watches_flag) collide(access, store, FindingKind::Race);
             share(access, cell, touch);
             continue;
@@ -342,7 +342,7 @@ void LaunchCheck::look_for_races(const Access& access, std::uint64_t value) {
         if (follows_store) collide(access, store, is_same ? FindingKind::Note : FindingKind::Race);
         for (const Touch sharer : {history.first_sharers[cell], history.second_sharers[cell]}) {
             if (!is_unordered(sharer)) continue;
-            const CheckSite& other = sites_[sharer.site];
+            const CheckSite& other = sites_[sharer.site()];
             const bool is_harmless =
                 (is_same && (follows_store || other.kind == AccessKind::Store)) ||
                 (raises_flag && (is_atomic(other) || (other.is_volatile && !other.writes)));
@@ -357,8 +357,8 @@ void LaunchCheck::look_for_races(const Access& access, std::uint64_t value) {
 void LaunchCheck::share(const Access& access, std::size_t cell, Touch touch) {
     History& history = access.region.history;
     const bool is_shared = access.region.is_shared();
-    const CheckSite& site = sites_[touch.site];
-    history.last_sharer.time = order_.now();
+    const CheckSite& site = sites_[touch.site()];
+    history.last_sharer = Touch(0, 0, order_.now());
     history.is_shared_by_loads &= site.kind == AccessKind::Load;
     Touch &first = history.first_sharers[cell], &second = history.second_sharers[cell];
     if (order_.is_stale(first, is_shared)) {
@@ -367,13 +367,13 @@ void LaunchCheck::share(const Access& access, std::size_t cell, Touch touch) {
     }
     for (const Touch sharer : {first, second}) {
         if (order_.is_before(sharer, block_.thread, is_shared)) continue;
-        const CheckSite& other = sites_[sharer.site];
+        const CheckSite& other = sites_[sharer.site()];
         if (site.kind != AccessKind::Store && (other.kind != AccessKind::Store || site.writes) &&
             conflict(site, other))
             collide(access, sharer, FindingKind::Race);
     }
     // The first stays for as long as it can catch something that the new one would not.
-    const auto is_like = [&](Touch other) { return sites_[other.site].kind == site.kind; };
+    const auto is_like = [&](Touch other) { return sites_[other.site()].kind == site.kind; };
     if (order_.is_before(first, block_.thread, is_shared) && (is_like(first) || is_shared)) {
         first = touch;
     } else if (order_.is_in_this_block(first) || !is_like(first)) {
@@ -383,11 +383,10 @@ void LaunchCheck::share(const Access& access, std::size_t cell, Touch touch) {
 
 void LaunchCheck::collide(const Access& access, Touch earlier, FindingKind kind) {
     Incident* race =
-        tell(kind, std::uint64_t{access.number} * Touch::most_sites + earlier.site, &access.site, block_.thread,
-             [&](Incident& incident) {
+        tell(kind, std::uint64_t{access.number} * Touch::most_sites + earlier.site(), &access.site,
+             block_.thread, [&](Incident& incident) {
                  locate(access, incident);
-                 incident.other = {order_.block_of(earlier), static_cast<std::uint32_t>(earlier.thread),
-                                   &sites_[earlier.site]};
+                 incident.other = {order_.block_of(earlier), earlier.thread(), &sites_[earlier.site()]};
              });
     if (race != nullptr)
         (order_.is_in_this_block(earlier) ? race->is_within_block : race->is_between_blocks) = true;

@@ -70,7 +70,7 @@ bool Order::signal(std::uint32_t thread, std::uintptr_t address, bool writes) {
 }
 
 const Order::Started& Order::started_before(Touch touch) const {
-    return *std::prev(std::ranges::upper_bound(blocks_, std::uint64_t{touch.time}, {}, &Started::time));
+    return *std::prev(std::ranges::upper_bound(blocks_, touch.time(), {}, &Started::time));
 }
 
 std::array<Order::Party, 3> Order::parties(std::uint64_t block_start, std::uint32_t thread) const {
@@ -81,14 +81,16 @@ std::array<Order::Party, 3> Order::parties(std::uint64_t block_start, std::uint3
 
 bool Order::was_handed_over(Touch earlier, std::uint32_t thread) const {
     const std::uint64_t seen = threads_[thread].seen;
-    return seen > earlier.time &&
-           std::ranges::any_of(parties(started_before(earlier).time, earlier.thread), [&](const Party& party) {
-               const auto found = handovers_.find(party);
-               if (found == handovers_.end()) return false;
-               const Handover& handover = found->second;
-               return handover.first_signal <= seen &&
-                      earlier.time < (is_in_this_block(earlier) ? handover.in_block : handover.everywhere);
-           });
+    return seen > earlier.time() &&
+           std::ranges::any_of(
+               parties(started_before(earlier).time, earlier.thread()), [&](const Party& party) {
+                   const auto found = handovers_.find(party);
+                   if (found == handovers_.end()) return false;
+                   const Handover& handover = found->second;
+                   return handover.first_signal <= seen &&
+                          earlier.time() <
+                              (is_in_this_block(earlier) ? handover.in_block : handover.everywhere);
+               });
 }
 
 }  // namespace hiplab::cpu

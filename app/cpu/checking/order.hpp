@@ -27,20 +27,20 @@ public:
     bool signal(std::uint32_t thread, std::uintptr_t address, bool writes);
     bool was_signal(Touch store, std::uintptr_t address) const {
         const auto last = signals_.find(address);
-        return last != signals_.end() && last->second >= store.time;
+        return last != signals_.end() && last->second >= store.time();
     }
 
     std::uint64_t now() const { return clock_; }
     // Shared memory is new to each block.
     bool is_stale(Touch earlier, bool is_shared) const {
-        return earlier.time < (is_shared ? block_start_ : launch_start_);
+        return earlier.time() < (is_shared ? block_start_ : launch_start_);
     }
-    bool is_in_this_block(Touch earlier) const { return earlier.time >= block_start_; }
+    bool is_in_this_block(Touch earlier) const { return earlier.time() >= block_start_; }
     std::uint64_t block_of(Touch earlier) const { return started_before(earlier).number; }
 
     // Whether this access and all earlier ones to its memory are before whatever any thread does now.
     bool is_settled(Touch latest, bool is_shared) const {
-        return is_stale(latest, is_shared) || (is_shared && latest.time < barrier_);
+        return is_stale(latest, is_shared) || (is_shared && latest.time() < barrier_);
     }
     bool is_before(Touch earlier, std::uint32_t thread, bool is_shared) const {
         return is_plainly_before(earlier, thread, is_shared) ||
@@ -51,8 +51,8 @@ public:
         if (is_stale(earlier, is_shared)) return true;
         if (!is_in_this_block(earlier)) return false;
         const std::uint32_t wave = thread >> wave_shift_;
-        return earlier.time < barrier_ || earlier.thread == thread ||
-               (earlier.time < met_[wave] && static_cast<std::uint32_t>(earlier.thread) >> wave_shift_ == wave);
+        return earlier.time() < barrier_ || earlier.thread() == thread ||
+               (earlier.time() < met_[wave] && earlier.thread() >> wave_shift_ == wave);
     }
     bool has_signals() const { return has_signals_; }
 

@@ -21,7 +21,7 @@ void History::narrow(std::size_t region_size, std::size_t alignment) {
     for (LazyArray<Touch>* cells : {&stores, &first_sharers, &second_sharers}) {
         LazyArray<Touch> narrower(region_size >> shift);
         for (std::size_t cell = 0; *cells && cell < region_size >> shift_; ++cell) {
-            if ((*cells)[cell].time != 0) std::fill_n(&narrower[cell * parts], parts, (*cells)[cell]);
+            if ((*cells)[cell].time() != 0) std::fill_n(&narrower[cell * parts], parts, (*cells)[cell]);
         }
         *cells = std::move(narrower);
     }

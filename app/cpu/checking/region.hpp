@@ -37,10 +37,21 @@ private:
 };
 
 // Who made an access, where, and when. A time of 0 means that there was none.
-struct Touch {
+// It is packed by hand: compilers write bit fields piece by piece, and reading them back then stalls.
+class Touch {
+public:
     static constexpr std::uint32_t most_sites = 1 << 16;
 
-    std::uint64_t site : 16, thread : 10, time : 38;
+    Touch() = default;
+    Touch(std::uint32_t site, std::uint32_t thread, std::uint64_t time)
+        : bits_(site % most_sites | thread << 16 | time << 26) {}
+
+    std::uint32_t site() const { return bits_ % most_sites; }
+    std::uint32_t thread() const { return bits_ >> 16 & 1023; }
+    std::uint64_t time() const { return bits_ >> 26; }
+
+private:
+    std::uint64_t bits_;
 };
 
 // For each cell of a region, the last store and two of the accesses that others may share it with. Two are
