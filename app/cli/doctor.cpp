@@ -77,9 +77,11 @@ ExitStatus doctor(const Options& options) {
     const bool usable = !survey.devices.empty();
     if (!options.json) print_checks(checks);
     if (usable) base.device = survey.choose(options.device.value_or(""));
-    if (!options.json)
-        fmt::print("{}\n",
-                   usable ? "Kernels will run on " + base.device.name() + "." : "No device can run kernels.");
+    // With --device, the other backends were not asked.
+    const std::string outcome = usable           ? "Kernels will run on " + base.device.name() + "."
+                                : options.device ? "There is no device " + *options.device + "."
+                                                 : "No device can run kernels.";
+    if (!options.json) fmt::print("{}\n", outcome);
 
     std::optional<lab::SelfTest> test;
     if (options.self_test) {
@@ -88,7 +90,8 @@ ExitStatus doctor(const Options& options) {
             try_lessons(lessons, base, std::move(survey), *test, !options.json);
         } else {
             // What was found of the machine is all the more worth sending.
-            write_file(report, "# hiplab's self-test\n\nNo device can run kernels.\n\n" + test->preamble);
+            write_file(report, "# hiplab's self-test\n\n" + outcome + "\n\n" + test->preamble);
+            if (!options.json) fmt::print("The report is {}.\n", report);
             test.reset();
         }
     }

@@ -166,6 +166,17 @@ TEST(SelfTest, ReportsEachLaunchAndGoesOnAfterAWrongOne) {
               HasSubstr("| System |"), HasSubstr("launches are right"), Not(HasSubstr("Unfinished"))));
 }
 
+TEST(SelfTest, StillReportsWhenItFindsNoGpu) {
+    const TempFolder folder;
+    const CommandResult run =
+        run_command({"env", "ROCR_VISIBLE_DEVICES=-1", program_folder() / "hiplab", "doctor", "--self-test",
+                     "--device", "hip:0", "--report", folder / "report.md"});
+    EXPECT_EQ(run.ending.status, 3);
+    EXPECT_THAT(run.output, AllOf(HasSubstr("There is no device hip:0."), HasSubstr("report.md")));
+    EXPECT_THAT(read_bytes(folder / "report.md"),
+                AllOf(HasSubstr("| ROCm |"), HasSubstr("| ROCR_VISIBLE_DEVICES | -1 |")));
+}
+
 TEST(SelfTest, RefusesBadUsageBeforeItStarts) {
     for (const Words& words :
          std::vector<Words>{{"doctor", "--self-test", "--report", "/nonexistent/report.md"},
