@@ -1,6 +1,7 @@
 // The command line as it was typed. Values stay text until they are used, so that a complaint can quote them.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>

@@ -3,6 +3,7 @@
 // argument or the environment.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
