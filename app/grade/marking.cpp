@@ -148,8 +148,8 @@ Transcript::Transcript(const protocol::Sitting& sitting, const std::vector<Test>
     const bool was_endless = !attempts_.empty() && std::ranges::count(attempts_.back().findings,
                                                                       FindingKind::Timeout, &Finding::kind) > 0;
     if (errors_.empty() && attempts_.size() < tests.size() && !was_endless) {
-        (has_compiled ? attempts_.emplace_back().findings
-                      : errors_) = {explain_silence(sitting, has_compiled, seconds)};
+        std::vector<Finding>& findings = has_compiled ? attempts_.emplace_back().findings : errors_;
+        findings.push_back(explain_silence(sitting, has_compiled, seconds));
         is_provisional_ = sitting.end == End::OutOfTime ||
                           (sitting.end == End::Exited &&
                            (sitting.status == 128 + SIGKILL || sitting.status == 128 + SIGTERM));
