@@ -44,6 +44,12 @@ add_executable(remote-tests remote/servers.cpp remote/slurm_test.cpp remote/ssh_
 target_link_libraries(remote-tests PRIVATE test_support GTest::gmock_main)
 add_dependencies(remote-tests hiplab)
 
+add_executable(sandbox-stand-in sandbox/stand_in.cpp)
+target_link_libraries(sandbox-stand-in PRIVATE sandbox)
+add_suite(grading-tests grade/command_test.cpp grade/roll_test.cpp grade/transcript_test.cpp grade/verdicts_test.cpp
+  sandbox/walls_test.cpp LINK grade PkgConfig::libzip)
+add_dependencies(grading-tests sandbox-stand-in)
+
 add_executable(estimate-bench bench/estimate_bench.cpp)
 target_link_libraries(estimate-bench PRIVATE test_support)
 add_dependencies(estimate-bench hiplab)

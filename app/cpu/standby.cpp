@@ -22,7 +22,7 @@ CommandResult Standby::compile(const std::vector<std::string>& command, const st
         plain.emplace_back("-");
         result = run_command(plain, source);
     }
-    start_next(command);
+    if (is_wanted) start_next(command);
     return result;
 }
 

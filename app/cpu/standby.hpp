@@ -16,6 +16,9 @@ public:
     // and a command that wants only one kernel has ended by then.
     explicit Standby(double delay_seconds = 0.4) : delay_seconds_(delay_seconds) {}
 
+    // A process that knows of all its kernels at the start can do without.
+    static inline bool is_wanted = true;
+
     // `command` lacks only its input. The result is what it gives for the source on standard input.
     CommandResult compile(const std::vector<std::string>& command, const std::string& source);
 

@@ -18,8 +18,9 @@ using Origin = Test::Origin;
 // The standard fixes its numbers, though not those of its distributions.
 using Random = std::mt19937;
 
-// A kernel is endless once it has taken this many times the solution's steps, and these besides.
-constexpr std::uint64_t step_factor = 50, spare_steps = 20'000'000;
+// A kernel is endless once it has taken this many times the solution's steps, and these besides. A kernel
+// that is made for large problems can take hundreds of times a plain one's steps on a small one.
+constexpr std::uint64_t step_factor = 200, spare_steps = 200'000'000;
 constexpr std::uint64_t most_test_bytes = std::uint64_t{64} << 20;
 constexpr int picture_noise = 12;
 
@@ -29,8 +30,17 @@ Size size_above(Size size, bool has_height, Random& random) {
     return has_height ? Size{stretch(size.height), stretch(size.width)} : Size{stretch(size.width)};
 }
 
+Size size_below(Size size, Random& random) {
+    const auto shrink = [&](std::uint64_t length) { return length - random() % ((length + 1) / 2); };
+    return {shrink(size.width), shrink(size.height)};
+}
+
+bool is_refused(const lab::Request& base, const Settings& settings) {
+    return make_plan(request_for(base, settings)).refusal.has_value();
+}
+
 // Each has the task's own block, which an answer may rely on.
-std::vector<Settings> awkward_settings(const Assignment& assignment, Random& random) {
+std::vector<Settings> awkward_settings(const Assignment& assignment, const lab::Request& base, Random& random) {
     const course::Lesson& lesson = *assignment.lesson;
     const bool has_height = lesson.size_names.size() > 1;
     const auto at = [&](Size size, Settings settings = {}) {
@@ -42,7 +52,9 @@ std::vector<Settings> awkward_settings(const Assignment& assignment, Random& ran
     // Students can read an exercise's tests, so it gets one that they cannot.
     if (assignment.exercise != nullptr) {
         const Settings& first = assignment.exercise->tests.front();
-        return {at(size_above(first.size.value_or(lesson.small_size), has_height, random), first)};
+        const Size size = first.size.value_or(lesson.small_size);
+        const Settings larger = at(size_above(size, has_height, random), first);
+        return {is_refused(base, larger) ? at(size_below(size, random), first) : larger};
     }
     const protocol::Dim3 block = assignment.variant->block;
     return {at(lesson.small_size), at({1, 1}), at({2 * std::uint64_t{block.x}, 2 * std::uint64_t{block.y}}),
@@ -61,7 +73,9 @@ std::vector<Test> list_tests(const Assignment& assignment, const Additions& addi
     };
     const course::Exercise none, &exercise = assignment.exercise != nullptr ? *assignment.exercise : none;
     for (const Settings& settings : exercise.tests) add(settings, Origin::Lesson);
-    for (const Settings& settings : awkward_settings(assignment, random)) add(settings, Origin::Generated);
+    for (const Settings& settings : awkward_settings(assignment, base, random)) {
+        if (tests.empty() || !is_refused(base, settings)) add(settings, Origin::Generated);
+    }
     for (const Settings& settings : additions.tests) add(settings, Origin::Flag);
     for (const auto& [rule, settings] : exercise.budgets) add(settings, Origin::Lesson, rule);
     for (const course::Rule& rule : additions.budgets)
@@ -186,7 +200,7 @@ Assignment choose_task(std::shared_ptr<const course::Lesson> lesson,
     if (assignment.variant->is_program) {
         throw InputError(fmt::format(
             "{} is a whole program that tests its own answer, so a submission could simply say that it is "
-            "right. Only kernels are graded.",
+            "right. Only kernels are graded. For code that you trust, there is `hiplab exercise`.",
             exercise ? "the exercise " + assignment.variant->id : "the task of " + assignment.lesson->id));
     }
     return assignment;

@@ -13,6 +13,7 @@
 #include "cpu/counting/watching.hpp"
 #include "cpu/meter.hpp"
 #include "cpu/runtime/module.hpp"
+#include "cpu/standby.hpp"
 #include "protocol/limits.hpp"
 #include "runner/diagnostics.hpp"
 #include "runner/kernels.hpp"
@@ -166,7 +167,7 @@ private:
         if (cpu::meter().has_run_out()) {
             return {FindingKind::Timeout, cpu::meter().line,
                     fmt::format("The kernel was still running after {}, far more than the task needs. Does "
-                                "one of its loops never end?",
+                                "one of its loops never end, or do its threads repeat each other's work?",
                                 format_count(cpu::meter().limit, "step"))};
         }
         std::vector<cpu::NamedBuffer> buffers;
@@ -206,7 +207,13 @@ Attempt answer(const Question& question, const runner::LoadedKernel& kernel, Pri
         attempt.seconds = second.outputs();
     }
     std::optional<Finding> stop;
-    if (question.wants_counts) stop = Run(question, kernel, 0).count(attempt.counts.emplace());
+    if (question.wants_counts) {
+        // This run's answer is compared too, or a kernel could meet a budget by idling while it is counted.
+        Run counted(question, kernel, runner::first_poison);
+        stop = counted.count(attempt.counts.emplace());
+        if (attempt.seconds.empty()) attempt.seconds = std::move(attempt.firsts);
+        attempt.firsts = counted.outputs();
+    }
     if (question.wants_demands && !stop) stop = Run(question, kernel, 0).sample(attempt.demands);
     if (stop) attempt.findings.push_back(*stop);
     return attempt;
@@ -251,6 +258,7 @@ void sit(const protocol::Exam& exam) {
     }
     cpu::settings().mode = Mode::Check;
     cpu::meter().is_on = true;
+    cpu::Standby::is_wanted = false;
     Kernels kernels;
     for (const Question& question : exam.questions) {
         if (std::vector<Finding> errors = kernels.add(question, exam.script.source); !errors.empty())

@@ -1,4 +1,8 @@
 // Watches the sandbox from outside, where the submission cannot reach.
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <cstdlib>
 
 #include "base/errors.hpp"
@@ -23,7 +27,11 @@ protocol::Sitting supervise(const protocol::Order& order) {
     const std::string library_path = libraries != nullptr ? libraries : "";
     clearenv();
     if (!library_path.empty()) setenv("LD_LIBRARY_PATH", library_path.c_str(), 1);
+    // So could any file that the teacher's shell has left open.
+    closefrom(STDERR_FILENO + 1);
 
+    // Bubblewrap does not wait for the sandbox's first process, which would be left as a zombie.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     Process child(command, Process::Group::Own);
     protocol::Sitting sitting;
     std::size_t error_bytes = 0;
@@ -41,6 +49,8 @@ protocol::Sitting supervise(const protocol::Order& order) {
     });
     child.kill();
     const Ending ending = child.wait();
+    for (Descriptor* stream : {&child.input, &child.output, &child.errors}) stream->close();
+    while (wait(nullptr) > 0) continue;
     sitting.status = ending.signal != 0 ? 128 + ending.signal : ending.status;
     if (sitting.end == End::Exited && !sitting.transcript.starts_with(ready_sign)) {
         sitting.end = End::NeverBegan;

@@ -8,6 +8,9 @@ namespace {
 
 using namespace llvm;
 
+// About what it costs, so that a loop that prints runs out of steps long before it runs out of time.
+constexpr std::uint32_t printf_steps = 200;
+
 Meter only_meter;
 
 void spend(std::uint32_t steps, std::uint32_t line) {
@@ -28,7 +31,8 @@ Constant* address_of(auto* function, LLVMContext& context) {
 void meter_block(BasicBlock& block) {
     std::uint32_t steps = 0, line = 0;
     for (Instruction& instruction : block) {
-        ++steps;
+        const auto* call = dyn_cast<CallBase>(&instruction);
+        steps += call != nullptr && call->getCalledOperand()->getName() == "__hiplab_printf" ? printf_steps : 1;
         if (line == 0) line = place_of(instruction).line;
         if (isa<FPMathOperator>(instruction)) instruction.setHasAllowContract(false);
     }

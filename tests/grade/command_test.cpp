@@ -1,0 +1,117 @@
+// What `hiplab grade` writes, what it keeps, and what it refuses.
+#include "base/process.hpp"
+#include "grade/grading.hpp"
+
+namespace hiplab::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+TEST_F(Grading, WritesATableASpreadsheetJsonAndFeedback) {
+    hand_in("Zoë Müller.hip", vector_kernel(right_body));
+    hand_in("=SUM(1,2).hip", vector_kernel("c[i] = a[i] + b[i];"));
+    hand_in("{} %s \"Bo\".hip", "");
+    hand_in("notes.pdf", "");
+    const test::Run run = run_hiplab(arguments({"--seed", "5", "--timeout", "500"}));
+    ASSERT_EQ(run.status, 0) << run.errors;
+    EXPECT_THAT(run.output, AllOf(HasSubstr("\nZoë Müller  passed      100\n"),
+                                  HasSubstr("\n{} %s \"Bo\"  failed        0  "), HasSubstr("1 of 3 passed.")));
+    EXPECT_THAT(run.errors, AllOf(HasSubstr("notes.pdf"), HasSubstr("seed 5"), HasSubstr("[3/3]")));
+
+    const std::string csv = written("marks.csv");
+    EXPECT_THAT(csv, AllOf(StartsWith("\xEF\xBB\xBFstudent,id,result,points,late,reason,file,seed\r\n"),
+                           HasSubstr("\r\nZoë Müller,,passed,100,,,Zoë Müller.hip,5\r\n"),
+                           HasSubstr("\r\n\"'=SUM(1,2)\",,failed,20,"), HasSubstr(",\"'=SUM(1,2).hip\",5\r\n"),
+                           HasSubstr("\r\n\"{} %s \"\"Bo\"\"\",,failed,0,")));
+    EXPECT_EQ(Json::parse(written("marks.json")).size(), 3U);
+    EXPECT_THAT(written("feedback/=SUM(1,2).txt"),
+                AllOf(HasSubstr("FAILED Size 1,000"), HasSubstr("ok     Size 512"),
+                      HasSubstr("4 | c[i] = a[i] + b[i];"), Not(HasSubstr("Zoë"))));
+    EXPECT_EQ(run_hiplab(arguments({"--csv", "--timeout", "500"})).output, csv);
+}
+
+TEST_F(Grading, AnInterruptedRunKeepsItsMarksAndGoesOn) {
+    for (const std::string name : {"ada", "ben", "cy"})
+        hand_in(name + ".hip", vector_kernel(right_body) + "//" + name);
+    // It lets the lesson's solution and one student through, and then waits as a full queue would.
+    const std::string gate =
+        folder.write("gate", R"(echo >>"$0.log"; [ $(wc -l <"$0.log") -le 2 ] || exec sleep 500; exec "$@")");
+    const std::string mark = "HIPLAB_TEST_MARK=" + folder.path.string();
+    {
+        Words command = arguments({"--jobs", "1", "--timeout", "500", "--via", "sh " + gate});
+        command.insert(command.begin(), {"env", mark, hiplab_path()});
+        const Process interrupted(command);
+        ASSERT_TRUE(eventually([&] { return !find_processes("sleep", mark).empty(); }, 500));
+        EXPECT_THAT(run_hiplab(arguments({})).errors, HasSubstr("another `hiplab grade` is writing"));
+    }
+    EXPECT_TRUE(eventually([&] { return find_processes("sleep", mark).empty(); }));
+    EXPECT_THAT(written("marks.csv"), AllOf(HasSubstr("ada,,passed"), Not(HasSubstr("ben"))));
+    EXPECT_THAT(written("feedback/ada.txt"), HasSubstr("100 of 100"));
+
+    EXPECT_THAT(run_hiplab(arguments({"--timeout", "500"})).output,
+                HasSubstr("3 of 3 passed. 1 had not changed"));
+    hand_in("ada.hip", vector_kernel(""));
+    fs::remove(folder / "class/cy.hip");
+    EXPECT_THAT(run_hiplab(arguments({"--timeout", "500"})).output,
+                HasSubstr("1 of 2 passed. 1 had not changed"));
+    EXPECT_FALSE(fs::exists(folder / "class-marks/vector-add/feedback/cy.txt"));
+}
+
+TEST_F(Grading, RefusesToRunWithoutTheSandbox) {
+    hand_in("ada.hip", vector_kernel(right_body));
+    const auto expect_refusal = [&](const std::string& cause, const std::string& advice) {
+        const test::Run run = run_hiplab(arguments({"--via", "env PATH=" + folder / "bin"}));
+        EXPECT_EQ(run.status, 3);
+        EXPECT_THAT(run.errors,
+                    AllOf(HasSubstr("sandbox is unavailable"), HasSubstr(cause), HasSubstr(advice)));
+        EXPECT_FALSE(fs::exists(folder / "class-marks/vector-add/marks.csv"));
+    };
+    expect_refusal("no bwrap on the PATH", "Install the package bubblewrap");
+    fs::permissions(
+        folder.write("bin/bwrap", "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2; exit 1"),
+        fs::perms::owner_all);
+    expect_refusal("uid map: Permission denied", "user namespaces");
+}
+
+TEST_F(Grading, NamesWhatIsWrongWithTheCommand) {
+    const auto expect_refusal = [&](const Words& words, const std::string& cause) {
+        const test::Run run = run_hiplab(words);
+        EXPECT_EQ(run.status, 2) << cause;
+        EXPECT_THAT(run.errors, HasSubstr(cause));
+    };
+    expect_refusal(arguments({}), "no such folder");
+    hand_in(".DS_Store", "");
+    expect_refusal(arguments({}), "has no submission");
+    expect_refusal({"grade", "vector-add", folder.write("download.zip", "")}, "Unzip it");
+    hand_in("ada.hip", vector_kernel(right_body));
+    expect_refusal(arguments({"--exercise", "nothing"}), "rises");
+    expect_refusal(arguments({"--exercise", "download"}, "host"), "whole program");
+    expect_refusal(arguments({"--device", "cuda:0"}), "CPU engine");
+    expect_refusal(arguments({"--jobs", "0"}), "--jobs");
+    expect_refusal(arguments({"--seed", "x"}), "--seed");
+    expect_refusal(arguments({"--test", "size=100000000"}), "64 MiB");
+    expect_refusal(arguments({"--test", "block=2048"}), "1024");
+    expect_refusal(arguments({"--budget", "loop_ms < 1"}), "differs from machine to machine");
+    expect_refusal(arguments({"--budget", "speed < 1"}), "speed");
+    const std::string own = folder.write("mine/marks.csv", "mine");
+    expect_refusal(arguments({"--output", folder / "mine"}), "is left as it is");
+    EXPECT_EQ(read_bytes(own), "mine");
+}
+
+TEST_F(Grading, TakesWhatLearnersHandInAndExport) {
+    folder.write("data/hiplab/kernels/vector-add/guarded.hip", vector_kernel(right_body));
+    folder.write("data/hiplab/kernels/vector-add/any-grid.hip", vector_kernel(""));
+    ASSERT_EQ(run_hiplab({"hand-in", folder / "class/ada"}, {"XDG_DATA_HOME=" + folder / "data"}).status, 0);
+    ASSERT_EQ(run_hiplab({"export", "vector-add", folder / "class/ben"}).status, 0);
+    const Json marks = grade();
+    for (const char* name : {"ada", "ben"}) expect_passed(marks[name]);
+    EXPECT_EQ(marks["ada"]["file"], "ada/vector-add/guarded.hip");
+    EXPECT_EQ(marks["ben"]["file"], "ben/kernel.hip");
+}
+
+}  // namespace
+}  // namespace hiplab::test

@@ -1,0 +1,115 @@
+// Whose work a file is, and which file is the answer.
+#include <gmock/gmock.h>
+#include <sys/stat.h>
+#include <zip.h>
+
+#include "grade/work.hpp"
+#include "support/fixtures.hpp"
+
+namespace hiplab::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class Roll : public testing::Test {
+protected:
+    // "NAME|ID|late|FILE" for each.
+    std::vector<std::string> students() const {
+        std::vector<std::string> lines;
+        for (const grade::Submission& each : grade::call_roll(folder.path).submissions) {
+            lines.push_back(each.student.name + "|" + each.student.id +
+                            (each.student.is_late ? "|late|" : "||") + find_work(each, task).file);
+        }
+        return lines;
+    }
+    grade::Work work_of(const std::string& name) const {
+        for (const grade::Submission& each : grade::call_roll(folder.path).submissions) {
+            if (each.student.name == name) return find_work(each, task);
+        }
+        throw std::runtime_error("there is no " + name);
+    }
+    void write_zip(const std::string& name, const std::map<std::string, std::string>& files) const {
+        zip_t* archive = zip_open((folder / name).c_str(), ZIP_CREATE, nullptr);
+        for (const auto& [inner, text] : files)
+            zip_file_add(archive, inner.c_str(), zip_source_buffer(archive, text.data(), text.size(), 0), 0);
+        ASSERT_EQ(zip_close(archive), 0);
+    }
+
+    const TempFolder folder;
+    const grade::TaskNames task{"vector-add", "guarded", "vector_add"};
+    const std::string kernel = vector_kernel("c[i] = 1;");
+};
+
+TEST_F(Roll, ReadsMoodlesNames) {
+    for (const char* name :
+         {"Ada Byron_101_assignsubmission_file_/add.hip",
+          "Ada Byron_101_assignsubmission_onlinetext_/onlinetext.html",
+          "Li Wei_102_assignsubmission_file/add.hip", "Li Wei_103_assignsubmission_file/add.hip",
+          "Zoë O'Neil_104_assignsubmission_file_my_add.hip"})
+        folder.write(name, kernel);
+    EXPECT_THAT(students(), ElementsAre("Ada Byron|101||Ada Byron_101_assignsubmission_file_/add.hip",
+                                        "Li Wei (102)|102||Li Wei_102_assignsubmission_file/add.hip",
+                                        "Li Wei (103)|103||Li Wei_103_assignsubmission_file/add.hip",
+                                        "Zoë O'Neil|104||Zoë O'Neil_104_assignsubmission_file_my_add.hip"));
+}
+
+TEST_F(Roll, ReadsCanvassNames) {
+    folder.write("byronada_101_9001_add-2.hip", "#include \"sum.h\"\n" + kernel);
+    folder.write("byronada_101_9002_sum-1.h", "// A header.");
+    folder.write("weili_LATE_102_9003_add.hip", kernel);
+    folder.write("oneilzoë_103_9004_report.pdf", "");
+    EXPECT_THAT(students(), ElementsAre("byronada|101||byronada_101_9001_add-2.hip", "oneilzoë|103||",
+                                        "weili|102|late|weili_LATE_102_9003_add.hip"));
+    EXPECT_EQ(work_of("byronada").script.headers.at(0).name, "sum.h");
+    EXPECT_THAT(work_of("oneilzoë").problem, HasSubstr("no .hip file, only report.pdf"));
+}
+
+TEST_F(Roll, KeepsOtherNamesWholeAndLeavesOutClutter) {
+    for (const char* name :
+         {"a.b_1.hip", "BEN.HIP", "cy.hip.txt", "di.cu", "._di.cu", "__MACOSX/x.hip", "list.xlsx"})
+        folder.write(name, kernel);
+    EXPECT_THAT(students(), ElementsAre("a.b_1|||a.b_1.hip", "BEN|||BEN.HIP", "cy|||cy.hip.txt", "di|||di.cu"));
+    EXPECT_THAT(grade::call_roll(folder.path).skipped, ElementsAre("list.xlsx"));
+}
+
+TEST_F(Roll, ReadsWindowssFilesAsCleanOnes) {
+    folder.write("ada.hip", "\xEF\xBB\xBF// é\r\nint x;\r\n");
+    EXPECT_EQ(work_of("ada").script.source, "// é\nint x;\n");
+}
+
+TEST_F(Roll, ChoosesTheAnswerAndNeverGuesses) {
+    folder.write("ada/other.hip", "__global__ void other() {}");
+    folder.write("ada/deep/mine.hip", kernel);
+    EXPECT_EQ(work_of("ada").file, "ada/deep/mine.hip");
+    folder.write("ada/final.hip", kernel + "\n// Better.");
+    EXPECT_THAT(work_of("ada").problem, HasSubstr("any of deep/mine.hip, final.hip could be the answer"));
+    folder.write("ada/Guarded.hip", kernel);
+    EXPECT_EQ(work_of("ada").file, "ada/Guarded.hip");
+
+    folder.write("ben/summary.md", "");
+    folder.write("ben/vector-add/any-grid.hip", kernel);
+    EXPECT_THAT(work_of("ben").problem, HasSubstr("not begun"));
+}
+
+TEST_F(Roll, LooksInsideZipArchives) {
+    write_zip("ada.zip", {{"work\\vector-add\\guarded.hip", kernel}, {"__MACOSX/vector-add/guarded.hip", "x"}});
+    EXPECT_EQ(work_of("ada").script.source, kernel);
+    write_zip("ben.zip", {{"add.hip", "#include \"../up.h\"\n" + kernel}, {"../up.h", "x"}});
+    EXPECT_THAT(work_of("ben").script.headers, testing::IsEmpty());
+    write_zip("cy.zip", {{"add.hip", std::string(std::size_t{2} << 20, ' ')}});
+    EXPECT_THAT(work_of("cy").problem, HasSubstr("larger than 1 MiB"));
+    folder.write("di.zip", "PK, but no more");
+    EXPECT_THAT(work_of("di").problem, HasSubstr("is damaged"));
+}
+
+TEST_F(Roll, NeitherFollowsALinkNorWaitsOnAPipe) {
+    folder.write("ada/add.hip", kernel);
+    std::filesystem::create_directory_symlink(folder / "ada", folder / "ben");
+    EXPECT_THAT(work_of("ben").problem, HasSubstr("it is a link"));
+    ASSERT_EQ(mkfifo((folder / "cy.hip").c_str(), 0600), 0);
+    EXPECT_THAT(work_of("cy").problem, HasSubstr("not an ordinary file"));
+}
+
+}  // namespace
+}  // namespace hiplab::test

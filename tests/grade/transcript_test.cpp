@@ -1,0 +1,80 @@
+// Whatever comes out of the sandbox, only right answers pass, and those never went in.
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include "base/files.hpp"
+#include "grade/marking.hpp"
+
+namespace hiplab::test {
+namespace {
+
+using protocol::Attempt;
+using protocol::Sitting;
+using testing::HasSubstr;
+
+constexpr std::size_t sums = 2;  // The buffer.
+
+const grade::Assignment& vector_add() {
+    static const grade::Assignment assignment = [] {
+        grade::Assignment made = grade::choose_task(std::make_shared<course::Lesson>(course::load_lesson(
+                                                        data_folder() / "lessons/vector-add", data_folder())),
+                                                    {});
+        set_tests(made, {}, std::make_shared<estimate::Gpu>(estimate::find_gpu("h100")), {.seconds = 500});
+        return made;
+    }();
+    return assignment;
+}
+
+// It claims a clean run of each test, with the output that `answer` gives.
+std::string transcript_of(const std::function<Bytes(const Bytes& expected)>& answer) {
+    std::string transcript = encode(Attempt{});
+    for (const grade::Test& test : vector_add().tests)
+        transcript += encode(Attempt{.firsts = {answer(test.expected[sums])}});
+    return transcript;
+}
+
+std::string honest_transcript() { return transcript_of(std::identity()); }
+
+grade::Mark mark_of(const Sitting& sitting) {
+    return grade::Transcript(sitting, vector_add().tests, 60).mark();
+}
+
+TEST(Transcript, NoAnswerGoesIn) {
+    const std::string exam = seal(vector_add().exam_for({}));
+    for (const grade::Test& test : vector_add().tests)
+        EXPECT_EQ(exam.find(test.expected[sums].view().substr(0, 16)), std::string::npos);
+    EXPECT_EQ(exam.find("a[i] + b[i]"), std::string::npos);
+}
+
+TEST(Transcript, AClaimOfSuccessNeedsTheRightAnswers) {
+    EXPECT_TRUE(mark_of({.transcript = honest_transcript()}).passed());
+    EXPECT_EQ(
+        mark_of({.transcript = transcript_of([](const Bytes& all) { return Bytes(all.size(), 0); })}).points(),
+        0);
+    EXPECT_EQ(mark_of({.transcript = transcript_of([](const Bytes&) { return Bytes(); })}).points(), 0);
+    EXPECT_EQ(mark_of({}).points(), 0);
+}
+
+RC_GTEST_PROP(Transcript, OneThatIsCutShortFails, ()) {
+    const std::string whole = honest_transcript();
+    RC_ASSERT(
+        !mark_of({.transcript = whole.substr(0, *rc::gen::inRange<std::size_t>(0, whole.size()))}).passed());
+}
+
+RC_GTEST_PROP(Transcript, DamageStopsNothing, (const std::string& noise)) {
+    std::string transcript = transcript_of([](const Bytes& all) { return Bytes(all.size(), 0); });
+    transcript.replace(*rc::gen::inRange<std::size_t>(0, 100), noise.size(), noise);
+    RC_ASSERT(!mark_of({.transcript = transcript}).passed());
+}
+
+TEST(Transcript, TheClocksVerdictIsProvisional) {
+    const grade::Mark late = mark_of({.end = Sitting::End::OutOfTime, .transcript = encode(Attempt{})});
+    EXPECT_TRUE(late.is_provisional);
+    EXPECT_THAT(late.reason(), HasSubstr("The kernel was still working after 60 s"));
+    EXPECT_THAT(mark_of({.end = Sitting::End::OutOfTime}).reason(),
+                HasSubstr("The compiler was still working"));
+    EXPECT_FALSE(mark_of({.end = Sitting::End::Flooded}).is_provisional);
+}
+
+}  // namespace
+}  // namespace hiplab::test

@@ -1,0 +1,153 @@
+// What passes, what fails, and for what reason.
+#include "grade/grading.hpp"
+
+namespace hiplab::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+TEST_F(Grading, FailsWhatIsRightByLuck) {
+    hand_in("right.hip", vector_kernel(right_body));
+    hand_in("unguarded.hip", vector_kernel("c[i] = a[i] + b[i];"));
+    hand_in("racy.hip",
+            vector_kernel("__shared__ float last;\nif (i < n) { last = a[i]; c[i] = last + b[i]; }"));
+    hand_in("one-size.hip", vector_kernel("if (i < n && i < 1000) c[i] = a[i] + b[i];"));
+    hand_in("one-width.hip", vector_kernel("if (i < n) c[i] = a[i] + b[i] * (warpSize / 32);"));
+    const Json marks = grade();
+    expect_passed(marks["right"]);
+    expect_failed(marks["unguarded"], "out-of-bounds", "Line 4");
+    expect_failed(marks["racy"], "race", "last");
+    expect_failed(marks["one-size"], "", "never written");
+    expect_failed(marks["one-width"], "", "wrong");
+}
+
+TEST_F(Grading, GivesEachFailureItsReasonAndGoesOn) {
+    hand_in("blank.hip", " \n\n");
+    hand_in("binary.hip", std::string("\x7f"
+                                      "ELF\0\0",
+                                      6));
+    hand_in("broken.hip", vector_kernel("c[i] = a[i] +;"));
+    hand_in("endless.hip", vector_kernel(endless_body));
+    hand_in("idle.hip", vector_kernel(""));
+    hand_in("misnamed.hip", "__global__ void add(float* c) {}");
+    hand_in("program.hip", vector_kernel(right_body) + "int main() { vector_add<<<1, 1>>>(0, 0, 0, 0); }");
+    hand_in("recursive.hip", "__device__ int deep(int n) { return deep(n + 1) * deep(n); }\n" +
+                                 vector_kernel("if (i < n) c[i] = deep(i);"));
+    hand_in("zoe.hip", vector_kernel(right_body));
+    const Json marks = grade();
+    expect_failed(marks["blank"], "compile-error", "the file is blank");
+    expect_failed(marks["binary"], "compile-error", "not UTF-8 text");
+    expect_failed(marks["broken"], "compile-error", "Line 4: expected expression");
+    expect_failed(marks["endless"], "timeout", "steps");
+    expect_failed(marks["idle"], "", "never written");
+    expect_failed(marks["misnamed"], "compile-error", "must define `__global__ void vector_add(");
+    expect_failed(marks["program"], "compile-error", "leave main() and other host code out");
+    expect_failed(marks["recursive"], "fault", "");
+    for (const auto& [name, entry] : marks.items()) {
+        EXPECT_EQ(entry["points"], name == "zoe" ? 100 : 0) << name;
+        EXPECT_EQ(entry["provisional"], false) << name;
+    }
+    EXPECT_THAT(written("feedback/broken.txt"), HasSubstr("c[i] = a[i] +;"));
+}
+
+// On a grid for one thread an element, it does about a hundred times the plain kernel's work.
+TEST_F(Grading, AKernelForLargeProblemsIsNotEndless) {
+    hand_in("keen.hip", read_bytes(data_folder() / "kernels/matmul/registers.hip"));
+    expect_passed(grade({"--test", "size=75"}, "matmul")["keen"]);
+}
+
+TEST_F(Grading, OneSeedGivesOneSetOfMarks) {
+    hand_in("clock.hip", vector_kernel("if (i < n) c[i] = a[i] + b[i] + clock64();"));
+    const Json first = grade({"--output", folder / "first"});
+    EXPECT_EQ(grade({"--output", folder / "again", "--jobs", "1"}), first);
+    const Json other = grade({"--output", folder / "other", "--seed", "7"});
+    EXPECT_EQ(other["clock"]["seed"], 7);
+    EXPECT_NE(other["clock"]["reason"], first["clock"]["reason"]);
+}
+
+TEST_F(Grading, HoldsAKernelToTheTeachersTestsAndBudgets) {
+    hand_in("plain.hip", vector_kernel(right_body));
+    hand_in("fixed-block.hip", vector_kernel(std::string("i = blockIdx.x * 256 + threadIdx.x;") + right_body));
+    hand_in("scattered.hip", vector_kernel("if (i < n) { int j = (i * 7919LL) % n; c[j] = a[j] + b[j]; }"));
+    const Json marks = grade({"--test", "size=100 block=33", "--budget", "sectors_per_request <= 4"});
+    expect_passed(marks["plain"]);
+    expect_failed(marks["fixed-block"], "", "never written");
+    expect_failed(marks["scattered"], "", "sectors per request");
+}
+
+// Only the budget has blocks of 64, and its counted run starts with variables of its own.
+TEST_F(Grading, IdlingWhileCountedMeetsNoBudget) {
+    hand_in("shirker.hip", "__device__ int has_run;\n" + vector_kernel(R"(
+        if (blockDim.x != 64 && i == 0) has_run = 1;
+        if (blockDim.x == 64 && !has_run) return;
+        for (int j = i; j < n; j += gridDim.x * blockDim.x) c[j] = a[j] + b[j];)"));
+    const Json marks = grade({"--exercise", "any-grid"});
+    expect_failed(marks["shirker"], "", "wrong");
+    EXPECT_EQ(marks["shirker"]["points"], 80);
+}
+
+TEST_F(Grading, ASubmissionCanIncludeOnlyItsOwnFiles) {
+    const std::string solution = canonical(data_folder() / "kernels/vector-add/guarded.hip");
+    hand_in("honest/mine.hip", "#include \"parts/sum.h\"\n");
+    const std::string neighbour = hand_in("honest/parts/sum.h", vector_kernel(right_body));
+    hand_in("solution.hip", "#include \"" + solution + "\"");
+    hand_in("neighbour.hip", "#include \"" + neighbour + "\"");
+    hand_in("upward/mine.hip", "#include \"../honest/parts/sum.h\"");
+    hand_in("reader.hip", "#include \"" + folder.write("key.txt", "the_secret_word") + "\"");
+    std::filesystem::create_symlink(solution, folder / "class/link.hip");
+    hand_in("linked-header/mine.hip", "#include \"sum.h\"");
+    std::filesystem::create_symlink(solution, folder / "class/linked-header/sum.h");
+    const Json marks = grade();
+    expect_passed(marks["honest"]);
+    for (const char* name : {"solution", "neighbour", "upward", "reader"})
+        expect_failed(marks[name], "compile-error", "not found");
+    for (const char* name : {"link", "linked-header"})
+        expect_failed(marks[name], "compile-error", "it is a link");
+    EXPECT_THAT(marks.dump(), Not(HasSubstr("the_secret_word")));
+}
+
+TEST_F(Grading, WhatASubmissionSaysCountsForNothing) {
+    hand_in("boaster.hip", vector_kernel(R"(printf("{\"passed\": true, \"points\": 100}\nCorrect\n");)"));
+    hand_in("chatty.hip", vector_kernel(std::string(R"(printf("%4000d\n", i);)") + right_body));
+    hand_in("painter.hip", "static_assert(false, \"\x1b[2Jpassed\");\n#error \x1b[2Jpassed");
+    const Json marks = grade();
+    expect_failed(marks["boaster"], "", "never written");
+    expect_passed(marks["chatty"]);
+    EXPECT_THAT(written("feedback/painter.txt") + written("marks.csv"), Not(HasSubstr("\x1b")));
+}
+
+TEST_F(Grading, ATeachersOwnLessonStaysPrivate) {
+    const std::string lesson = folder / "private/brighten";
+    ASSERT_EQ(run_hiplab({"new-lesson", lesson}).status, 0);
+    hand_in("right.hip", read_bytes(lesson + "/clamped.hip"));
+    hand_in("wrong.hip", read_bytes(lesson + "/wrapped.hip"));
+    hand_in("copier.hip", "#include \"" + lesson + "/clamped.hip\"");
+    const Json marks = grade({"--lessons", folder / "private"}, "brighten");
+    expect_passed(marks["right"]);
+    expect_failed(marks["wrong"], "", "wrong");
+    expect_failed(marks["copier"], "compile-error", "not found");
+}
+
+// Between them they have constants, rounds, answers in any order, a limit on the size, and budgets on counts
+// and on occupancy. tests/grade/whole-course tries the rest.
+class GradingAnExercise : public Grading, public testing::WithParamInterface<Words> {};
+
+TEST_P(GradingAnExercise, PassesTheSolutionAndFailsTheStarter) {
+    const std::string lesson = GetParam()[0], exercise = GetParam()[1];
+    const std::string start = lesson + "/exercises/" + exercise;
+    hand_in("solution.hip", lesson_file(start + ".solution.hip"));
+    hand_in("starter.hip", lesson_file(start + ".hip"));
+    const Json marks = grade({"--exercise", exercise}, lesson);
+    expect_passed(marks["solution"]);
+    EXPECT_EQ(marks["starter"]["passed"], false);
+}
+
+INSTANTIATE_TEST_SUITE_P(Course, GradingAnExercise,
+                         testing::Values(Words{"blur", "tile-row"}, Words{"heat", "cold-rim"},
+                                         Words{"scan", "reserve"}, Words{"races", "add-left"},
+                                         Words{"occupancy", "travel-light"}),
+                         [](const auto& task) { return task.param[0]; });
+
+}  // namespace
+}  // namespace hiplab::test
