@@ -40,7 +40,7 @@ add_suite(link-tests cli/via_test.cpp lab/frame_sizer_test.cpp lab/route_test.cp
   LINK runner)
 
 # These need servers and root, so ctest does not know them. remote/run gives each a cluster of its own.
-add_executable(remote-tests remote/servers.cpp remote/slurm_test.cpp remote/ssh_test.cpp remote/window_test.cpp)
+add_executable(remote-tests remote/grade_test.cpp remote/servers.cpp remote/slurm_test.cpp remote/ssh_test.cpp remote/window_test.cpp)
 target_link_libraries(remote-tests PRIVATE test_support GTest::gmock_main)
 add_dependencies(remote-tests hiplab)
 
