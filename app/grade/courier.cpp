@@ -24,18 +24,24 @@ std::uint64_t transcript_limit(const protocol::Exam& exam) {
     return bytes;
 }
 
+const char* advice_on(std::string_view cause) {
+    if (cause.starts_with("bubblewrap is not installed")) return " Install the package bubblewrap.";
+    if (cause.starts_with("bwrap")) {
+        return " It needs bubblewrap 0.8 or later, and user namespaces, which Ubuntu 24.04 and containers may "
+               "forbid: see docs/grading.md.";
+    }
+    return cause.find("hiplab-sandbox") != cause.npos
+               ? " The same hiplab must be at the same path at both ends."
+               : "";
+}
+
 [[noreturn]] void refuse(const lab::Route& route, std::string_view last_words) {
-    const std::string cause = printable(last_line(last_words));
-    const char* advice =
-        cause.find("not installed") != std::string::npos ? " Install the package bubblewrap."
-        : cause.starts_with("bwrap")
-            ? " It needs bubblewrap 0.8 or later, and user namespaces, which Ubuntu 24.04 and containers may "
-              "forbid: see docs/grading.md."
-        : route.is_here() ? ""
-                          : " hiplab must be at the same path at the other end.";
+    std::string cause = printable(last_line(last_words));
+    if (constexpr std::string_view starter = "setpriv: "; cause.starts_with(starter))
+        cause.erase(0, starter.size());
     throw MachineError(fmt::format("the sandbox is unavailable{}, and no submission is run without it: {}{}{}",
                                    route.is_here() ? "" : " through " + route.name(), cause,
-                                   cause.ends_with('.') ? "" : ".", advice));
+                                   cause.ends_with('.') ? "" : ".", advice_on(cause)));
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ template <class Message>
 Message unseal(std::string_view bytes) {
     const std::size_t start = bytes.find(heading());
     if (start == std::string_view::npos)
-        throw ProtocolError("hiplab and hiplab-sandbox are of different versions");
+        throw ProtocolError("hiplab-sandbox did not answer, or is of another version than hiplab");
     Message message;
     Decoder(bytes.substr(start + heading().size())).get(message);
     return message;

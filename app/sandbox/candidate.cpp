@@ -219,6 +219,12 @@ Attempt answer(const Question& question, const runner::LoadedKernel& kernel, Pri
     return attempt;
 }
 
+std::vector<Finding> explain_crash(std::vector<Finding> errors) {
+    if (!errors.back().message.starts_with("clang frontend command failed")) return errors;
+    return {{FindingKind::CompileError, 0,
+             "The compiler crashed on this file. Does it need more than the sandbox's 1 GiB of memory?"}};
+}
+
 // All machine code is made before any runs, since none can be made afterwards.
 class Kernels {
 public:
@@ -229,7 +235,7 @@ public:
         cpu::settings().wavefront = question.wavefront;
         const runner::LoadedKernel& kernel = caches_[{question.wavefront, call.defines}].load(
             call, question.buffers, cpu::architecture_with(question.wavefront));
-        if (!kernel.errors.empty()) return kernel.errors;
+        if (!kernel.errors.empty()) return explain_crash(kernel.errors);
         for (const protocol::Constant& constant : call.constants) {
             const protocol::Buffer& buffer = question.buffers.at(constant.buffer);
             if (!runner::platform::fill_variable(kernel.module.get(), constant.symbol, buffer.pixels.data(),

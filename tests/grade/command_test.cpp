@@ -61,6 +61,14 @@ TEST_F(Grading, AnInterruptedRunKeepsItsMarksAndGoesOn) {
     EXPECT_FALSE(fs::exists(folder / "class-marks/vector-add/feedback/cy.txt"));
 }
 
+TEST_F(Grading, ALostJobIsTriedAgain) {
+    hand_in("ada.hip", vector_kernel(right_body));
+    const std::string node = folder.write(
+        "node", R"(echo >>"$0.log"; [ $(wc -l <"$0.log") != 2 ] || exit 1; echo Welcome; exec "$@")");
+    expect_passed(grade({"--via", "sh " + node})["ada"]);
+    EXPECT_EQ(read_bytes(node + ".log"), "\n\n\n");
+}
+
 TEST_F(Grading, RefusesToRunWithoutTheSandbox) {
     hand_in("ada.hip", vector_kernel(right_body));
     const auto expect_refusal = [&](const std::string& cause, const std::string& advice) {

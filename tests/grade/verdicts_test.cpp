@@ -28,7 +28,9 @@ TEST_F(Grading, GivesEachFailureItsReasonAndGoesOn) {
                                       "ELF\0\0",
                                       6));
     hand_in("broken.hip", vector_kernel("c[i] = a[i] +;"));
+    hand_in("crash.hip", "#pragma clang __debug crash\n");
     hand_in("endless.hip", vector_kernel(endless_body));
+    hand_in("greedy.hip", "__device__ float all[1 << 29];\n" + vector_kernel("all[i] = 1;"));
     hand_in("idle.hip", vector_kernel(""));
     hand_in("misnamed.hip", "__global__ void add(float* c) {}");
     hand_in("program.hip", vector_kernel(right_body) + "int main() { vector_add<<<1, 1>>>(0, 0, 0, 0); }");
@@ -39,6 +41,8 @@ TEST_F(Grading, GivesEachFailureItsReasonAndGoesOn) {
     expect_failed(marks["blank"], "compile-error", "the file is blank");
     expect_failed(marks["binary"], "compile-error", "not UTF-8 text");
     expect_failed(marks["broken"], "compile-error", "Line 4: expected expression");
+    expect_failed(marks["crash"], "compile-error", "The compiler crashed");
+    expect_failed(marks["greedy"], "compile-error", "1 GiB of memory");
     expect_failed(marks["endless"], "timeout", "steps");
     expect_failed(marks["idle"], "", "never written");
     expect_failed(marks["misnamed"], "compile-error", "must define `__global__ void vector_add(");
