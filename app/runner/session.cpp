@@ -117,7 +117,7 @@ void Session::launch(protocol::Launch request) {
         const Start start =
             std::visit([&](const auto& call) { return prepare(call, inputs, ran); }, request.call);
         std::shared_ptr<Turn> turn = await_turn(request.timeout_seconds);
-        outputs = execute(start, request.options.repeat, proven, ran);
+        outputs = execute(start, request.options, ran);
         turn.reset();
         if (request.options.frame) last_outputs_ = outputs;
         if (request.options.previews) add_previews(outputs, ran);
@@ -279,14 +279,15 @@ double Session::time_download(std::vector<Output>& outputs, Bytes Output::* copy
     });
 }
 
-std::vector<Output> Session::execute(const Start& start, bool repeats, bool is_proven, protocol::Ran& ran) {
+std::vector<Output> Session::execute(const Start& start, const protocol::LaunchOptions& options,
+                                     protocol::Ran& ran) {
     const std::vector<protocol::Buffer>& buffers = instance_->problem.buffers;
     std::vector<Output> outputs;
     for (std::size_t i = 0; i < buffers.size(); ++i) {
         if (buffers[i].role == protocol::Role::Output) outputs.push_back({i});
     }
     const auto measure = [&](double warm_up, double budget, const std::function<double()>& again) {
-        return repeats ? sample(warm_up, budget, again) : summarise({warm_up});
+        return options.repeat ? sample(warm_up, budget, again) : summarise({warm_up});
     };
     const auto keep_printed = [&] {
         Connection::Printed printed = connection_.take_printed();
@@ -312,9 +313,7 @@ std::vector<Output> Session::execute(const Start& start, bool repeats, bool is_p
     const auto download = [&] { return time_download(outputs, &Output::first); };
     ran.timings.download = measure(download(), copy_budget_milliseconds, download);
 
-    // Most pictures have a white pixel. If a proven kernel leaves one unwritten, that is judged merely wrong,
-    // and the frames after it get their second run again.
-    if (!is_proven && std::ranges::any_of(outputs, [&](const Output& output) {
+    if (std::ranges::any_of(outputs, [&](const Output& output) {
             return any_poison_survives(buffers[output.buffer], output);
         })) {
         workspace_.upload(instance_->inputs);  // The kernel may have written to them.

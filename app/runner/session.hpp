@@ -34,7 +34,7 @@ private:
                               protocol::Ran& ran);
     // Whether it is one more frame for a kernel that has been getting them right.
     bool is_proven(const protocol::Launch& request);
-    std::vector<Output> execute(const Start& start, bool repeats, bool is_proven, protocol::Ran& ran);
+    std::vector<Output> execute(const Start& start, const protocol::LaunchOptions& options, protocol::Ran& ran);
     void add_previews(const std::vector<Output>& outputs, protocol::Ran& ran);
 
     double time_upload();

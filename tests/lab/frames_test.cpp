@@ -39,13 +39,24 @@ protected:
     lab::BlockingSession session{{}};
 };
 
-TEST_F(Frames, AFaultThatOnlyALaterFrameHasIsFoundAndThenNamed) {
+TEST_F(Frames, AFaultThatOnlyALaterFrameHasIsFound) {
     use_kernel("(x + y > 0 || in[0] < 100)");
     EXPECT_TRUE(show(1).is_correct());
     EXPECT_TRUE(show(2).is_correct());
-    EXPECT_EQ(show(100).verdict.value().wrong, 1);
-    EXPECT_EQ(show(101).verdict.value().unwritten, 1);
+    EXPECT_EQ(show(100).verdict.value().unwritten, 1);
     EXPECT_TRUE(show(3).is_correct());
+}
+
+// The first poison is white too.
+TEST_F(Frames, AWhitePixelThatIsNeverWrittenIsNotTakenForRight) {
+    use_kernel("in[y * width + x] == in[y * width + max(x - 1, 0)] && "
+               "in[y * width + x] == in[y * width + min(x + 1, width - 1)]");
+    EXPECT_TRUE(show(1).is_correct());
+    EXPECT_TRUE(show(2).is_correct());
+    Bytes halves(64, 0);
+    for (std::size_t i = 0; i < halves.size(); ++i) halves[i] = i % 8 < 4 ? 0 : 255;
+    request.choose_picture({8, 8, halves});
+    EXPECT_EQ(session.run(request).verdict.value().unwritten, 16);
 }
 
 TEST_F(Frames, AnotherKernelOrGridIsNotTrustedForTheLastOnesSake) {
