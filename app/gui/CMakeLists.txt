@@ -15,6 +15,8 @@ target_sources(gui PRIVATE
   panels/benchmark.cpp state/benchmark.cpp
   state/assistant.cpp state/bench_settings.cpp state/lesson_watch.cpp state/records.cpp state/tutor.cpp)
 target_sources(gui PRIVATE panels/connect.cpp state/bench_site.cpp state/connection.cpp)
+# Every pixel of a video goes through it, and at -O2 GCC leaves its loops scalar.
+set_source_files_properties(widgets/paint.cpp PROPERTIES COMPILE_OPTIONS -O3)
 target_link_libraries(gui PUBLIC lab PkgConfig::imgui PRIVATE glad glfw PkgConfig::freetype2 PkgConfig::md4c)
 
 hiplab_share(fonts/regular ${HIPLAB_FONT_REGULAR})

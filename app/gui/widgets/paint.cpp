@@ -21,31 +21,36 @@ Shades make_shades(bool gray) {
     return shades;
 }
 
-// A cell has this many `Channels` of type T.
+// A cell has this many `Channels` of type T. The rows of a texel are added up first, which can be vectorised.
 template <class T, std::size_t Channels = 1>
-void paint_values(const protocol::Preview& preview, const Patch& patch, ImU32* texel, const auto& colour_of) {
-    const T* values = preview.values.as<T>();
-    const std::size_t cells = preview.cells();
+void paint_values(const protocol::Preview& preview, const Patch& patch, ImU32* texels, const auto& colour_of) {
+    constexpr bool is_byte = sizeof(T) == 1;
     // A picture is averaged over at most 4 × 4 samples. The mean of random numbers would be a flat gray.
-    const std::size_t skip = preview.view == protocol::View::Picture ? (patch.step + 3) / 4 : patch.step;
+    const std::size_t step = patch.step, skip = preview.view == protocol::View::Picture ? (step + 3) / 4 : step;
+    std::vector<std::conditional_t<is_byte, std::uint16_t, double>> down;
     for (std::size_t row = 0; row < patch.height; ++row) {
-        const std::size_t top = patch.top + row * patch.step,
-                          bottom = std::min<std::size_t>(top + patch.step, preview.rows);
-        for (std::size_t column = 0; column < patch.width; ++column, ++texel) {
-            const std::size_t left = patch.left + column * patch.step,
-                              right = std::min<std::size_t>(left + patch.step, preview.columns);
-            std::array<std::conditional_t<sizeof(T) == 1, unsigned, double>, Channels> sums{};
+        const std::size_t first = (patch.top + row * step) * preview.columns + patch.left;
+        if (first >= preview.cells()) return;
+        // The last row of a vector may be short.
+        const std::size_t across =
+            std::min({patch.width * step, std::size_t{preview.columns - patch.left}, preview.cells() - first});
+        down.assign(across * Channels, 0);
+        unsigned rows = 0;
+        for (std::size_t start = first; rows * skip < step && start + across <= preview.cells();
+             start += skip * preview.columns, ++rows) {
+            const T* values = preview.values.as<T>() + start * Channels;
+            std::transform(down.begin(), down.end(), values, down.begin(), std::plus());
+        }
+        ImU32* texel = texels + row * patch.width;
+        for (std::size_t left = 0; left < across; left += step) {
+            std::array<std::conditional_t<is_byte, unsigned, double>, Channels> sums{};
             unsigned count = 0;
-            for (std::size_t y = top; y < bottom; y += skip) {
-                const std::size_t end = std::min(y * preview.columns + right, cells);
-                for (std::size_t cell = y * preview.columns + left; cell < end; cell += skip, ++count) {
-                    for (std::size_t channel = 0; channel < Channels; ++channel)
-                        sums[channel] += values[cell * Channels + channel];
-                }
+            for (std::size_t x = left; x < std::min(left + step, across); x += skip, count += rows) {
+                for (std::size_t channel = 0; channel < Channels; ++channel)
+                    sums[channel] += down[x * Channels + channel];
             }
-            if (count == 0) continue;
-            for (auto& sum : sums) sum = count == 1 ? sum : (sum + (sizeof(T) == 1 ? count / 2 : 0)) / count;
-            *texel = std::apply(colour_of, sums);
+            for (auto& sum : sums) sum = (sum + (is_byte ? count / 2 : 0)) / count;
+            *texel++ = std::apply(colour_of, sums);
         }
     }
 }
