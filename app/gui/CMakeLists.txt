@@ -1,4 +1,4 @@
-hiplab_library(gui canvas.cpp damage.cpp gui.cpp keys.cpp theme.cpp window.cpp
+hiplab_library(gui canvas.cpp damage.cpp gui.cpp keys.cpp presenter.cpp theme.cpp window.cpp
   panels/assembly.cpp panels/buffers.cpp panels/controls.cpp panels/counts.cpp panels/editor.cpp panels/findings.cpp
   panels/header.cpp panels/help.cpp panels/history.cpp panels/layout.cpp panels/lesson.cpp panels/lesson_list.cpp
   panels/limits.cpp panels/memory.cpp panels/program.cpp panels/results.cpp panels/sweep.cpp panels/threads.cpp

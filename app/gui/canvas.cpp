@@ -20,12 +20,12 @@ Canvas::~Canvas() {
     glDeleteRenderbuffers(1, &pixels_);
 }
 
-bool Canvas::draw(ImDrawData& frame, ImU32 background, std::span<const ImTextureID> repainted) {
+std::vector<Area> Canvas::draw(ImDrawData& frame, ImU32 background, std::span<const ImTextureID> repainted) {
     const auto width = static_cast<int>(frame.DisplaySize.x * frame.FramebufferScale.x),
                height = static_cast<int>(frame.DisplaySize.y * frame.FramebufferScale.y);
     if (std::exchange(background_, background) != background) spoil();
-    const std::vector<Area> areas = damage_.find(frame, repainted);
-    if (areas.empty()) return false;
+    std::vector<Area> areas = damage_.find(frame, repainted);
+    if (areas.empty()) return areas;
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
     if (width != width_ || height != height_) {
         width_ = width;
@@ -44,13 +44,17 @@ bool Canvas::draw(ImDrawData& frame, ImU32 background, std::span<const ImTexture
     glDisable(GL_SCISSOR_TEST);
     confine(frame, areas);
     ImGui_ImplOpenGL3_RenderDrawData(&frame);
-    return true;
+    return areas;
 }
 
-void Canvas::copy_to_window() const {
+void Canvas::copy_to_window(const Area& area) const {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    glBlitFramebuffer(0, 0, width_, height_, 0, 0, width_, height_, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    // This is when Mesa's software renderer learns that the window has been resized.
+    glViewport(0, 0, width_, height_);
+    const int low = height_ - area.bottom, high = height_ - area.top;
+    glBlitFramebuffer(area.left, low, area.right, high, area.left, low, area.right, high, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
 }
 
 std::string Canvas::as_png() const {

@@ -15,11 +15,13 @@ public:
     Canvas& operator=(const Canvas&) = delete;
     ~Canvas();
 
-    // Draws what differs from the last frame, and returns whether anything does. It uses the frame up.
-    bool draw(ImDrawData& frame, ImU32 background, std::span<const ImTextureID> repainted);
+    // Draws what differs from the last frame, and returns where that is. It uses the frame up.
+    std::vector<Area> draw(ImDrawData& frame, ImU32 background, std::span<const ImTextureID> repainted);
     // Has all of the next frame drawn.
     void spoil() { damage_.forget(); }
-    void copy_to_window() const;
+    Area whole() const { return {0, 0, width_, height_}; }
+    // To the window's back buffer.
+    void copy_to_window(const Area& area) const;
     std::string as_png() const;
 
 private:

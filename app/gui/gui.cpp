@@ -16,6 +16,7 @@ namespace {
 
 // ImGui lays some things out a frame or two after it first sees them.
 constexpr int settling_frames = 3;
+constexpr double head_start_seconds = 0.1;
 // The layout needs this many ems, which sets the largest text that a window can have.
 constexpr float least_ems_across = 52, least_ems_down = 33;
 constexpr float projector_ems_across = 53, projector_ems_down = 30;
@@ -60,6 +61,7 @@ public:
     }
 
     void run() {
+        await_first_launch();
         while (!may_close()) {
             const Stopwatch resting;
             const double rest = frames_due_ > 0 ? 0
@@ -79,6 +81,14 @@ public:
     }
 
 private:
+    // The first frame is slow, with its fonts and shaders to make. The first launch is best compiled meanwhile.
+    void await_first_launch() {
+        for (const Stopwatch waited; waited.seconds() < head_start_seconds; window_.wait(0.002)) {
+            take_news();
+            if (running_ || bench_.result() != nullptr || bench_.shows_program()) return;
+        }
+    }
+
     bool may_close() {
         if (!window_.is_closing()) return false;
         const bool has_edits = !bench_.documents().save_all();

@@ -106,7 +106,7 @@ void Window::listen() {
         return window;
     };
     glfwSetWindowRefreshCallback(handle, [](GLFWwindow* from) { stir(from).is_exposed_ = true; });
-    glfwSetFramebufferSizeCallback(handle, [](GLFWwindow* from, int, int) { stir(from); });
+    glfwSetFramebufferSizeCallback(handle, [](GLFWwindow* from, int, int) { stir(from).is_exposed_ = true; });
     glfwSetWindowFocusCallback(handle, [](GLFWwindow* from, int focused) {
         stir(from).inputs_.push_back({[=] { ImGui_ImplGlfw_WindowFocusCallback(from, focused); }});
     });
@@ -247,11 +247,9 @@ Events Window::begin_frame(bool has_keys, const Claim& claims) {
 void Window::end_frame(ImU32 background, std::span<const ImTextureID> repainted,
                        const std::filesystem::path& screenshot) {
     ImGui::Render();
-    const bool has_changed = canvas_.draw(*ImGui::GetDrawData(), background, repainted);
+    const std::vector<Area> changed = canvas_.draw(*ImGui::GetDrawData(), background, repainted);
     if (!screenshot.empty()) write_file(screenshot, canvas_.as_png());
-    if (!std::exchange(is_exposed_, false) && !has_changed) return;
-    canvas_.copy_to_window();
-    glfwSwapBuffers(context_.handle());
+    presenter_.show(canvas_, std::exchange(is_exposed_, false) ? std::vector{canvas_.whole()} : changed);
 }
 
 }  // namespace hiplab::gui

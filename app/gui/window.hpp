@@ -11,7 +11,7 @@
 #include <optional>
 #include <vector>
 
-#include "gui/canvas.hpp"
+#include "gui/presenter.hpp"
 #include "gui/state/keystroke.hpp"
 
 struct GLFWwindow;
@@ -115,6 +115,7 @@ private:
 
     GlContext context_;
     Canvas canvas_;
+    Presenter presenter_{context_.handle()};
     Events events_;
     bool had_input_ = false;
     bool is_exposed_ = true;  // The system has lost what the window showed.
