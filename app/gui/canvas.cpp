@@ -50,7 +50,7 @@ std::vector<Area> Canvas::draw(ImDrawData& frame, ImU32 background, std::span<co
 void Canvas::copy_to_window(const Area& area) const {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    // This is when Mesa's software renderer learns that the window has been resized.
+    // Some drivers look at the window's size only when this is called.
     glViewport(0, 0, width_, height_);
     const int low = height_ - area.bottom, high = height_ - area.top;
     glBlitFramebuffer(area.left, low, area.right, high, area.left, low, area.right, high, GL_COLOR_BUFFER_BIT,

@@ -105,8 +105,10 @@ void Window::listen() {
         window.had_input_ = true;
         return window;
     };
-    glfwSetWindowRefreshCallback(handle, [](GLFWwindow* from) { stir(from).is_exposed_ = true; });
-    glfwSetFramebufferSizeCallback(handle, [](GLFWwindow* from, int, int) { stir(from).is_exposed_ = true; });
+    glfwSetWindowRefreshCallback(handle, [](GLFWwindow* from) { stir(from).whole_frames_due_ = 2; });
+    // A driver may give the back buffer its new size only after a swap, so one frame would not do.
+    glfwSetFramebufferSizeCallback(handle,
+                                   [](GLFWwindow* from, int, int) { stir(from).whole_frames_due_ = 2; });
     glfwSetWindowFocusCallback(handle, [](GLFWwindow* from, int focused) {
         stir(from).inputs_.push_back({[=] { ImGui_ImplGlfw_WindowFocusCallback(from, focused); }});
     });
@@ -249,7 +251,8 @@ void Window::end_frame(ImU32 background, std::span<const ImTextureID> repainted,
     ImGui::Render();
     const std::vector<Area> changed = canvas_.draw(*ImGui::GetDrawData(), background, repainted);
     if (!screenshot.empty()) write_file(screenshot, canvas_.as_png());
-    presenter_.show(canvas_, std::exchange(is_exposed_, false) ? std::vector{canvas_.whole()} : changed);
+    presenter_.show(canvas_, whole_frames_due_ > 0 ? std::vector{canvas_.whole()} : changed);
+    whole_frames_due_ = std::max(0, whole_frames_due_ - 1);
 }
 
 }  // namespace hiplab::gui

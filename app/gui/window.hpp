@@ -118,7 +118,7 @@ private:
     Presenter presenter_{context_.handle()};
     Events events_;
     bool had_input_ = false;
-    bool is_exposed_ = true;  // The system has lost what the window showed.
+    int whole_frames_due_ = 1;  // These are shown in full, whatever has changed in them.
     // ImGui 1.86 sees only the state of the keys and buttons at each frame, so it is given one change a frame.
     std::deque<Input> inputs_;
     std::optional<ImVec2> pointer_;

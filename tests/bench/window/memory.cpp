@@ -17,6 +17,15 @@ int count_launches(const Desktop& desktop) {
     return newest;
 }
 
+// Drawing the History for each would take most of the time.
+void launch_many(const Desktop& desktop) {
+    desktop.click("Timings");
+    desktop.xdotool({"key", "--delay", "10", "--repeat", "500", "F5"});
+    await_rest(desktop);
+    desktop.click("History");
+    await_closely("the History", [&] { return count_launches(desktop) > 0; });
+}
+
 // A page of a library counts in full however many other programs use it, but once for all of hiplab's.
 double shared_megabytes(const std::vector<pid_t>& processes) {
     std::map<std::string, double> resident;  // By file and offset.
@@ -67,8 +76,7 @@ void measure_memory(const VirtualDisplay& display) {
             write_file(file, source + fmt::format("// Edit {}\n", ++edits));
             await_closely("the edit's launch", [&] { return count_launches(desktop) > before; });
         }
-        while (count_launches(desktop) < half * launches_in_all / 2)
-            desktop.xdotool({"key", "--delay", "2", "--repeat", "500", "F5"});
+        while (count_launches(desktop) < half * launches_in_all / 2) launch_many(desktop);
         print_memory(desktop, edits, half == 1 ? "400 MB at most" : "No more than above");
     }
 }

@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "bench/window/jobs.hpp"
 #include "lab/operator.hpp"
+#include "lab/wording.hpp"
 
 namespace hiplab::test {
 namespace {
@@ -25,7 +26,8 @@ Cost measure_cost(lab::Request request, course::Size size) {
         const Stopwatch stopwatch;
         const lab::Result result = session.run(request);
         if (!result.is_correct() && !result.insight)
-            throw std::runtime_error(request.lesson->id + " has failed");
+            throw std::runtime_error(request.lesson->id + ": " +
+                                     (result.trouble ? result.trouble->reason : lab::summarise(result)));
         return stopwatch.milliseconds();
     };
     run(request.lesson->small_size);
@@ -35,14 +37,25 @@ Cost measure_cost(lab::Request request, course::Size size) {
     return {milliseconds, read_megabytes(runner, "status", "VmHWM") - held};
 }
 
+// Of five runs, or of as many as start within three seconds.
+Cost median_cost(const lab::Request& request, course::Size size) {
+    std::vector<double> milliseconds, megabytes;
+    for (const Stopwatch spent; milliseconds.size() < 5 && spent.seconds() < 3;) {
+        const Cost cost = measure_cost(request, size);
+        milliseconds.push_back(cost.milliseconds);
+        megabytes.push_back(cost.megabytes);
+    }
+    return {median_of(milliseconds), median_of(megabytes)};
+}
+
 }  // namespace
 
 void measure_scale(const VirtualDisplay& /*display*/) {
-    print_head({"Ten times the job", "Time", "Ratio", "Added memory at its peak", "Target"});
+    print_head({"Ten times the job", "Time", "Ratio", "Added memory at its peak", "Ratio", "Target"});
     const course::Course course(data_folder());
     for (const char* id : {"vector-add", "sobel", "matmul"}) {
         lab::Request usual = lab::request_for({.lesson = course.lesson(id)}, {});
-        usual.timeout_seconds = 600;
+        usual.timeout_seconds = 3600;
         usual.options = {.repeat = false, .previews = true};
         course::Size large = usual.size;
         if (usual.lesson->takes_picture()) {
@@ -63,11 +76,13 @@ void measure_scale(const VirtualDisplay& /*display*/) {
             const auto asked = [&](const lab::Request& request) {
                 return kind ? lab::inspection_of(request, {*kind}) : request;
             };
-            const Cost one = measure_cost(asked(usual), usual.size), ten = measure_cost(asked(larger), large);
+            const Cost one = median_cost(asked(usual), usual.size), ten = median_cost(asked(larger), large);
             fmt::print(
-                "| {}, {} | {:.0f} ms, then {:.0f} | {:.1f}× | {:.0f} MB, then {:.0f} | About 10× at most |\n",
+                "| {}, {} | {:.0f} ms, then {:.0f} | {:.1f}× | {:.0f} MB, then {:.0f} | {} | About 10× at most "
+                "|\n",
                 id, name, one.milliseconds, ten.milliseconds, ten.milliseconds / one.milliseconds,
-                one.megabytes, ten.megabytes);
+                one.megabytes, ten.megabytes,
+                one.megabytes < 1 ? "" : fmt::format("{:.1f}×", ten.megabytes / one.megabytes));
         }
     }
 }
