@@ -34,7 +34,7 @@ add_suite(teaching-tests course/bookmark_test.cpp course/progress_test.cpp cli/h
 add_suite(course-tests cli/authoring_test.cpp course/course_test.cpp course/settings_test.cpp)
 add_suite(checker-tests cli/check_test.cpp cli/program_api_test.cpp cli/run_test.cpp cli/schedule_test.cpp)
 add_suite(install-tests cli/install_test.cpp lab/diagnosis_test.cpp)
-add_suite(frame-tests gui/damage_test.cpp gui/screen_test.cpp lab/frames_test.cpp LINK gui)
+add_suite(frame-tests gui/damage_test.cpp gui/paint_test.cpp gui/screen_test.cpp lab/frames_test.cpp LINK gui)
 add_suite(export-tests cli/export_test.cpp lab/cpp_expression_test.cpp)
 add_suite(link-tests cli/via_test.cpp lab/frame_sizer_test.cpp lab/route_test.cpp protocol/wire_test.cpp runner/turn_test.cpp
   LINK runner)
