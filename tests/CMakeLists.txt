@@ -36,6 +36,7 @@ add_suite(checker-tests cli/check_test.cpp cli/program_api_test.cpp cli/run_test
 add_suite(install-tests cli/install_test.cpp lab/diagnosis_test.cpp)
 add_suite(frame-tests gui/damage_test.cpp gui/paint_test.cpp gui/screen_test.cpp lab/frames_test.cpp LINK gui)
 add_suite(export-tests cli/export_test.cpp lab/cpp_expression_test.cpp)
+add_suite(bench-tests gui/bench_test.cpp lab/bench_test.cpp cli/tuned_test.cpp LINK gui runner)
 add_suite(link-tests cli/via_test.cpp lab/frame_sizer_test.cpp lab/route_test.cpp protocol/wire_test.cpp runner/turn_test.cpp
   LINK runner)
 
@@ -68,3 +69,7 @@ add_dependencies(window-bench hiplab)
 add_executable(live-bench bench/live_bench.cpp)
 target_link_libraries(live-bench PRIVATE lab)
 add_dependencies(live-bench runners)
+
+add_executable(relaunch bench/relaunch.cpp)
+target_link_libraries(relaunch PRIVATE lab)
+add_dependencies(relaunch runners)

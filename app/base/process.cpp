@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,6 +16,18 @@
 #include "base/text.hpp"
 
 namespace hiplab {
+namespace {
+
+// A pipe's two ends take turns to copy, while a socket's copy at once, which moves a picture five times as
+// fast. Only a runner gets these: other programs may open /dev/stdin, which a socket refuses.
+void replace_with_socket(Pipe& pipe) {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
+    pipe.reader = Descriptor(ends[0]);
+    pipe.writer = Descriptor(ends[1]);
+}
+
+}  // namespace
 
 std::string Ending::describe() const {
     if (signal == 0) return "exit status " + std::to_string(status);
@@ -26,6 +39,10 @@ Process::Process(const std::vector<std::string>& command, Group group, Streams s
     std::signal(SIGPIPE, SIG_IGN);
 
     Pipe in, out, err;
+    if (std::filesystem::path(command.at(0)).filename().string().starts_with("hiplab-runner")) {
+        replace_with_socket(in);
+        replace_with_socket(out);
+    }
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     if (streams == Streams::Piped) {

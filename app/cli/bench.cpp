@@ -58,6 +58,7 @@ void print_table(const lab::Bench& bench) {
                   row.of_library ? fmt::format("{:.2f}×", *row.of_library) : "",
                   row.of_ceiling ? fmt::format("{:.1f}%", 100 * *row.of_ceiling) : "");
     }
+    fmt::print("{}\n", lab::conclude(bench));
     if (bench.fits_in_cache()) fmt::print("{}\n", lab::cache_caveat);
 }
 

@@ -102,10 +102,14 @@ std::string conclude(const Bench& bench) {
     if (rows.empty()) return "No kernel has a time.";
     const Bench::Row& best =
         std::ranges::min(rows, {}, [](const Bench::Row& row) { return row.point->kernel_ms; });
-    return fmt::format("The fastest kernel, {}, reaches {}{:.0f}% of the ceiling.",
+    // The model charges for instructions that a GPU's compiler saves in the most heavily tuned code.
+    const bool is_doubtful =
+        !bench.sweep.is_measured() && best.point->request.variant->id == tuned && best.of_ceiling < 0.6;
+    return fmt::format("The fastest kernel, {}, reaches {}{:.0f}% of the ceiling.{}",
                        best.point->request.variant->title,
                        best.of_library ? fmt::format("{:.2f}× the library's speed and ", *best.of_library) : "",
-                       100 * best.of_ceiling.value());
+                       100 * best.of_ceiling.value(),
+                       is_doubtful ? " Tuned code can be nearly twice as fast as its estimate." : "");
 }
 
 }  // namespace hiplab::lab

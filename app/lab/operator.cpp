@@ -281,6 +281,8 @@ void Operator::accept(const protocol::Judged& judged) {
         }
         settle(std::move(result));
     }
+    // The runner now takes its newest launch: our newest, or the one before or after if their messages crossed.
+    while (unjudged_.size() > 2) settle(std::move(unjudged_.extract(unjudged_.begin()).mapped()));
     verdicts_are_prompt_ = waiting_for_verdict_.seconds() < prompt_seconds;
     waiting_for_verdict_.restart();
 }
@@ -289,8 +291,9 @@ void Operator::hold_for_verdict(Result result) {
     const std::uint64_t ticket = result.ticket;
     const bool is_next = !awaits_verdict();
     if (is_next) waiting_for_verdict_.restart();
-    // The runner judges one launch and keeps one waiting, so any between those is already overtaken.
-    while (unjudged_.size() > 2) settle(std::move(unjudged_.extract(std::next(unjudged_.begin())).mapped()));
+    // The runner is judging one of the first three, and keeps only the newest waiting. Any between those is
+    // already overtaken.
+    while (unjudged_.size() > 4) settle(std::move(unjudged_.extract(std::next(unjudged_.begin(), 3)).mapped()));
     result.awaits_verdict = true;
     unjudged_.emplace(ticket, std::move(result));
     if (is_next && verdicts_are_prompt_) collect_verdicts(prompt_seconds);

@@ -18,6 +18,7 @@ using protocol::Phase;
 
 // Short, so that a slider stays lively.
 constexpr double kernel_budget_milliseconds = 40, copy_budget_milliseconds = 5;
+constexpr std::size_t smallest_page = 4096;
 
 // Ends a launch early, for a reason that lies in the learner's code.
 struct Stopped {
@@ -267,8 +268,10 @@ double Session::time_kernel(const Start& start) {
 
 double Session::time_download(std::vector<Output>& outputs, Bytes Output::* copy) {
     for (Output& output : outputs) {
-        // Clearing touches the pages, which would otherwise be counted as the copy's time.
-        if ((output.*copy).empty()) output.*copy = Bytes(instance_->problem.buffers[output.buffer].bytes(), 0);
+        if (!(output.*copy).empty()) continue;
+        Bytes& bytes = output.*copy = Bytes(instance_->problem.buffers[output.buffer].bytes());
+        // Getting new pages would otherwise be counted as the copy's time.
+        for (std::size_t i = 0; i < bytes.size(); i += smallest_page) bytes[i] = 0;
     }
     return timer_.milliseconds([&] {
         for (Output& output : outputs) {

@@ -1,78 +1,74 @@
-// Strips again, but eight pixels wide. Pixels move by the
-// word, and each row is fetched well before it is needed.
+// Strips again, but 16 pixels wide. Pixels move 16 at a time,
+// each row is fetched well before it is needed, and there is
+// less arithmetic, since neighbours share their sums.
 #include <hip/hip_runtime.h>
 
-// The block must be 32 by 4.
-constexpr int strip = 16;  // The rows that a thread takes.
-constexpr int ahead = 4;   // The rows on their way at once.
+// The block must have `block` threads, in one row.
+constexpr int block = 64;
+constexpr int strip = 6;  // The rows that a thread takes.
+constexpr int ahead = 3;  // The rows on their way at once.
 
 using Byte = unsigned char;
-using Eight = unsigned long long;  // Eight pixels.
-
-// A load or a store must start at a multiple of its size.
-// That is easy if the width is a multiple of 8. If it is
-// not, a block lies inside the picture or at its side.
-enum Case { aligned,
-            inside,
-            side };
-
-// A thread's eight pixels and one on either side. Aligned,
-// those two have a word each. Otherwise all ten are in a
-// row, from `skip` % 4 bytes into the words.
-struct Words {
-    unsigned word[4], skip;
-};
-struct Row {
-    float pixel[10];
+struct alignas(16) Sixteen {
+    unsigned word[4];
 };
 
-// The picture's border repeats.
-template <Case where>
-__device__ Words fetch(const Byte* in, int x, int y,
-                       int width, int height) {
-    int start = min(max(y, 0), height - 1) * width;
-    if (where == aligned) {
-        x = min(x, width - 8);
-        auto own =
-            *reinterpret_cast<const uint2*>(in + start + x);
-        Byte left = in[start + max(x - 1, 0)];
-        Byte right = in[start + min(x + 8, width - 1)];
-        return {{left, own.x, own.y, right}, 0};
-    }
-    if (where == inside) {
-        unsigned at = start + x - 1;
+// A load or a store must start at a multiple of its size. If
+// the width is a multiple of 16, every row is `aligned`.
+
+// A thread's 16 pixels and one on either side. Aligned, those
+// two have a word each. Otherwise all 18 are in a row, from
+// `skip` % 4 bytes into the words.
+struct Fetched {
+    unsigned word[6], skip;
+};
+
+template <bool aligned>
+__device__ Fetched fetch(const Byte* in, unsigned row, int x,
+                         int width) {
+    if (!aligned) {
         auto w = reinterpret_cast<const unsigned*>(in);
-        w += at / 4;
-        return {{w[0], w[1], w[2], w[3]}, at};
+        w += (row + x - 1) / 4;
+        return {{w[0], w[1], w[2], w[3], w[4], w[5]}, row};
     }
-    Words got = {};
-#pragma unroll
-    for (int i = 0; i < 10; ++i) {
-        int column = min(max(x + i - 1, 0), width - 1);
-        unsigned pixel = in[start + column];
-        got.word[i / 4] |= pixel << (i % 4 * 8);
-    }
-    return got;
+    unsigned at = row + x;
+    uint4 own = *reinterpret_cast<const uint4*>(in + at);
+    Byte left = in[row + max(x - 1, 0)];
+    Byte right = in[row + min(x + 16, width - 1)];
+    return {{left, own.x, own.y, own.z, own.w, right}, 0};
 }
 
-// Converting to float is slow. Instead each byte is dropped
-// into the bits of 32768.0f, which gives 32768 + the pixel.
-// The 32768s cancel, since Sobel takes differences.
-template <Case where>
-__device__ Row unpack(Words got) {
-    Row row;
+struct Sums {
+    float at[17];
+};
+
+__device__ Sums operator+(Sums a, Sums b) {
 #pragma unroll
-    for (int i = 0; i < 10; ++i) {
-        int at = where == aligned && i > 0 ? i + 3 : i;
-        unsigned four = got.word[at / 4];
-        if (where == inside) {
+    for (int i = 0; i < 17; ++i) a.at[i] += b.at[i];
+    return a;
+}
+
+// Each pixel plus the next. Converting to float is slow, so a
+// byte is dropped into the bits of 32768.0f, which gives
+// 32768 + the pixel. The 32768s cancel in the end.
+template <bool aligned>
+__device__ Sums pairs(Fetched got) {
+    auto pixel = [&](int i) {
+        if (aligned && i > 0) i += 3;
+        unsigned four = got.word[i / 4];
+        if (!aligned) {
             four = __funnelshift_r(four, got.word[i / 4 + 1],
                                    got.skip * 8);
         }
-        row.pixel[i] = __uint_as_float(__byte_perm(
-            four, 0x47000000, 0x7404 + at % 4 * 0x10));
+        return __uint_as_float(__byte_perm(
+            four, 0x47000000, 0x7404 + i % 4 * 0x10));
+    };
+    Sums sums;
+#pragma unroll
+    for (int i = 0; i < 17; ++i) {
+        sums.at[i] = pixel(i) + pixel(i + 1);
     }
-    return row;
+    return sums;
 }
 
 // A whole number's root is never so near a half that the
@@ -86,109 +82,145 @@ __device__ float rough_root(float value) {
 #endif
 }
 
-__device__ Eight edges(Row above, Row here, Row below) {
-    float sum[10], rise[10];  // Down each column.
-#pragma unroll
-    for (int i = 0; i < 10; ++i) {
-        sum[i] = fmaf(2, here.pixel[i], above.pixel[i]) +
-                 below.pixel[i];
-        rise[i] = below.pixel[i] - above.pixel[i];
-    }
-    unsigned edge[8];
-#pragma unroll
-    for (int i = 0; i < 8; ++i) {
-        float gx = sum[i + 2] - sum[i];
-        float gy = fmaf(2, rise[i + 1], rise[i]);
-        gy += rise[i + 2];
-        float root = rough_root(gx * gx + gy * gy);
-        // Adding 2^23 leaves it, rounded, in the low byte.
-        edge[i] = __float_as_uint(fminf(root, 255) + 8388608);
-    }
+// Four 2x2 squares meet at a pixel. If their sums change by
+// a and b along the diagonals, gx is a + b and gy is a - b.
+// So the edge's strength is sqrt(2 (a^2 + b^2)).
+__device__ unsigned strength(float nw, float ne, float sw,
+                             float se) {
+    float a = se - nw, b = ne - sw;
+    float root = rough_root(a * a + b * b);
+    float share = __saturatef(root * (1.41421356f / 255));
+    // Adding 2^23 leaves it, rounded, in the low byte.
+    return __float_as_uint(fmaf(share, 255, 8388608));
+}
+
+__device__ Sixteen edges(Sums upper, Sums lower) {
+    auto one = [&](int i) {
+        return strength(upper.at[i], upper.at[i + 1],
+                        lower.at[i], lower.at[i + 1]);
+    };
+    auto two = [&](int i) {
+        return __byte_perm(one(i), one(i + 1), 0x40);
+    };
     auto four = [&](int i) {
-        return __byte_perm(
-            __byte_perm(edge[i], edge[i + 1], 0x40),
-            __byte_perm(edge[i + 2], edge[i + 3], 0x40),
-            0x5410);
+        return __byte_perm(two(i), two(i + 2), 0x5410);
     };
-    return Eight(four(4)) << 32 | four(0);
+    return {{four(0), four(4), four(8), four(12)}};
 }
 
-// Stores up to `room` pixels at any place. A lane's word
-// starts at the next multiple of 8, and ends with pixels of
-// the next lane's. What no word covers goes byte by byte.
-__device__ void store(Byte* out, int at, int room,
-                      Eight own) {
-    Eight next = __shfl_down(own, 1, 32);
-    int skip = -at & 7;
-    bool has_word = threadIdx.x < 31 && skip + 8 <= room;
-    if (has_word) {
-        *reinterpret_cast<Eight*>(out + at + skip) =
-            own >> (8 * skip) | next << 8 << (56 - 8 * skip);
-    }
-    int from = threadIdx.x > 0 && skip <= room ? skip : 0;
-    int to = has_word ? skip : min(max(room, 0), 8);
-    unsigned left_over = (1 << to) - (1 << from);
+// Drops a lane's first `skip` pixels, and fills up with the
+// next lane's. Registers cannot be indexed at run time, so
+// the words move by two, then by one, and then the bytes.
+__device__ Sixteen slide(Sixteen own, int skip) {
+    unsigned w[8];
 #pragma unroll
-    for (int i = 0; i < 8; ++i) {
-        if (left_over >> i & 1) out[at + i] = own >> (8 * i);
+    for (int i = 0; i < 4; i += 2) {
+        w[i] = own.word[i];
+        w[i + 1] = own.word[i + 1];
+        auto both = 1ULL * w[i + 1] << 32 | w[i];
+        auto next = __shfl_down(both, 1, 32);
+        w[i + 4] = next;
+        w[i + 5] = next >> 32;
     }
+#pragma unroll
+    for (int by = 2; by > 0; --by) {
+#pragma unroll
+        for (int i = 0; i < 4 + by; ++i) {
+            w[i] = skip & 4 * by ? w[i + by] : w[i];
+        }
+    }
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+        w[i] = __funnelshift_r(w[i], w[i + 1], 8 * skip);
+    }
+    return {{w[0], w[1], w[2], w[3]}};
 }
 
-template <Case where>
+// Goes down a strip whose first column is x.
+template <bool aligned>
 __device__ void walk(const Byte* in, Byte* out, int width,
-                     int height) {
-    int x = (blockIdx.x * 32 + threadIdx.x) * 8;
-    int top = (blockIdx.y * blockDim.y + threadIdx.y) * strip;
-    auto get = [&](int y) {
-        return fetch<where>(in, x, y, width, height);
+                     int height, int x, bool stores) {
+    int top = blockIdx.y * strip;
+    auto get = [&](int y) {  // The picture's border repeats.
+        int row = min(y, height - 1) * width;
+        return fetch<aligned>(in, row, x, width);
     };
-
-    Words first = get(top - 1), second = get(top);
-    Words coming[ahead];
+    Fetched first = get(max(top - 1, 0)), second = get(top);
+    Fetched coming[ahead];
 #pragma unroll
     for (int i = 0; i < ahead; ++i) {
         coming[i] = get(top + 1 + i);
     }
-    Row above = unpack<where>(first);
-    Row here = unpack<where>(second);
 
-    // The other cases' code is too long to gain by unrolling.
-    constexpr int copies = where == aligned ? 4 : 1;
-#pragma unroll copies
-    for (int done = 0; done < strip; done += ahead) {
+    // Two rows of pairs make a row of squares.
+    Sums here = pairs<aligned>(second);
+    Sums upper = pairs<aligned>(first) + here;
 #pragma unroll
-        for (int i = 0; i < ahead; ++i) {
-            int y = top + done + i;
-            Row below = unpack<where>(coming[i]);
-            if (done + ahead < strip) {
-                coming[i] = get(y + 1 + ahead);
-            }
-            Eight own = edges(above, here, below);
-            int at = y * width + x;
-            int room = y < height ? width - x : 0;
-            if (where != aligned) {
-                store(out, at, room, own);
-            } else if (room > 0) {
-                *reinterpret_cast<Eight*>(out + at) = own;
-            }
-            above = here;
-            here = below;
+    for (int i = 0; i < strip; ++i) {
+        int y = top + i;
+        Sums below = pairs<aligned>(coming[i % ahead]);
+        if (i + ahead < strip) {
+            coming[i % ahead] = get(y + 1 + ahead);
+        }
+        Sums lower = here + below;
+        Sixteen own = edges(upper, lower);
+        upper = lower;
+        here = below;
+
+        // It stores from the next multiple of 16.
+        unsigned row = y * width;
+        int skip = aligned ? 0 : -(row + 1) % 16;
+        if (!aligned) own = slide(own, skip);
+        unsigned at = row + x + skip;
+        if (stores && y < height) {
+            *reinterpret_cast<Sixteen*>(out + at) = own;
         }
     }
 }
 
-// The 6 holds a thread to so few registers that six blocks
+// In rows that are not aligned, up to 39 pixels are left over
+// at the ends. The strip's threads share them, one at a time.
+__device__ void ends(const Byte* in, Byte* out, int width,
+                     int height, int covered) {
+    for (unsigned i = blockIdx.x * block + threadIdx.x;
+         i < 40 * strip; i += gridDim.x * block) {
+        int x = i % 40, y = blockIdx.y * strip + i / 40;
+        if (x > (-(y * width + 1) & 15)) x += covered;
+        if (x >= width || y >= height) continue;
+        auto pixel = [&](int dx, int dy) {
+            int row = min(max(y + dy, 0), height - 1) * width;
+            return in[row + min(max(x + dx, 0), width - 1)];
+        };
+        // Without the pixel itself, which would cancel.
+        auto square = [&](int dx, int dy) {
+            return pixel(dx, 0) + pixel(0, dy) +
+                   pixel(dx, dy);
+        };
+        out[y * width + x] =
+            strength(square(-1, -1), square(1, -1),
+                     square(-1, 1), square(1, 1));
+    }
+}
+
+// The 10 holds a thread to so few registers that ten blocks
 // fit on a compute unit.
-__global__ void __launch_bounds__(128, 6)
+__global__ void __launch_bounds__(block, 10)
     sobel(const Byte* __restrict__ in, Byte* __restrict__ out,
           int width, int height) {
-    // A whole block chooses alike, so no wavefront diverges.
-    int left = blockIdx.x * 256;
-    if (width % 8 == 0) {
-        walk<aligned>(in, out, width, height);
-    } else if (left > 0 && left + 256 + 8 <= width) {
-        walk<inside>(in, out, width, height);
-    } else {
-        walk<side>(in, out, width, height);
+    int thread = blockIdx.x * block + threadIdx.x;
+    if (width % 16 == 0) {
+        int x = 16 * thread;
+        if (x >= width) return;
+        return walk<true>(in, out, width, height, x, true);
     }
+    // The last lane of 32 only supplies its neighbour. No
+    // fetch, of 24 bytes, may pass the row's end.
+    int lane = thread % 32, first = thread / 32 * 31;
+    int strips = max(width - 24, 0) / 16;
+    if (first < strips) {
+        int own = min(first + lane, strips);
+        walk<false>(in, out, width, height, 1 + 16 * own,
+                    lane < 31 && own < strips);
+    }
+    ends(in, out, width, height, 16 * strips);
 }

@@ -6,6 +6,7 @@
 #include <semaphore>
 
 #include "base/files.hpp"
+#include "base/tuning.hpp"
 #include "lab/launcher.hpp"
 #include "lab/wording.hpp"
 #include "media/frames.hpp"
@@ -93,6 +94,7 @@ void measure() {
 }  // namespace hiplab::test
 
 int main() {
+    hiplab::reuse_large_blocks();
     try {
         hiplab::test::measure();
     } catch (const std::exception& error) {

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Prints the kernel times that hiplab shows beside Nsight Compute's, for the same launches.
 
-usage: nsight.py PATH/TO/hiplab
+usage: nsight.py PATH/TO/relaunch
 """
 
 import csv
@@ -10,7 +10,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections import defaultdict
 
 MOST_APART = 0.05
 
@@ -28,33 +27,31 @@ LAUNCHES = [
 ]
 
 
-def launch(command: list[str]) -> float:
-    """The window draws the same result that this prints. A wrong answer raises."""
+def launch(command: list[str]) -> dict[str, float]:
+    """What relaunch prints. A wrong answer raises."""
     output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-    return float(json.loads(output)["timings_ms"]["kernel"])
+    return json.loads(output)
 
 
 def profile(command: list[str]) -> float:
-    """The sum of each kernel's median, with the clocks and the cache left as hiplab has them."""
+    """The median over the runs that hiplab timed, with the clocks and the cache left as hiplab has them."""
     with tempfile.NamedTemporaryFile("r") as log:
         ncu = ["ncu", "--target-processes", "all", "--clock-control", "none", "--cache-control", "none"]
         ncu += ["--metrics", "gpu__time_duration.sum", "--print-units", "base", "--csv", "--log-file", log.name]
-        subprocess.run(ncu + command, check=True, stdout=subprocess.DEVNULL)
+        timed = launch(ncu + command)
         rows = list(csv.DictReader(line for line in log if line.startswith('"')))
-    if not rows:
-        raise SystemExit("nsight.py: ncu saw no kernel. May this user read the GPU's counters?")
-    nanoseconds = defaultdict(list)
-    for row in rows:
-        nanoseconds[row["Kernel Name"], row["Grid Size"]].append(float(row["Metric Value"].replace(",", "")))
-    # A library is first warmed up, once, on one element.
-    return sum(statistics.median(times) for times in nanoseconds.values() if len(times) > 1) / 1e6
+    runs, kernels = int(timed["runs"]), int(timed["kernels"])
+    if len(rows) < runs * kernels:
+        raise SystemExit("nsight.py: ncu saw too few kernels. May this user read the GPU's counters?")
+    times = [float(row["Metric Value"].replace(",", "")) / 1e6 for row in rows[-runs * kernels :]]
+    return statistics.median(sum(times[i : i + kernels]) for i in range(0, len(times), kernels))
 
 
-def main(hiplab: str) -> None:
+def main(relaunch: str) -> None:
     print("| Launch | hiplab | Nsight Compute | Apart |\n|---|---|---|---|")
     for lesson, variant, size in LAUNCHES:
-        command = [hiplab, "launch", lesson, "--variant", variant, "--size", size, "--device", "cuda:0", "--json"]
-        ours, theirs = launch(command), profile(command)
+        command = [relaunch, lesson, f"variant={variant} size={size}"]
+        ours, theirs = launch(command)["kernel_ms"], profile(command)
         apart = ours / theirs - 1
         name = f"{lesson}, {variant}, {size.replace('x', '×') if 'x' in size else format(int(size), ',')}"
         remark = ", missed" if abs(apart) > MOST_APART else ""

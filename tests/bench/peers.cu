@@ -239,8 +239,8 @@ void run_squares(Bench& on, int less) {
     // With these pixels, some edges are too strong for a byte and most are not.
     on.run({named("Sobel", n) + "²", "A copy", 0.9 * level,
             [&] {
-                edges::sobel<<<dim3(blocks(n, 256), blocks(n, 64)), dim3(32, 4)>>>(bytes(on.a), bytes(on.out),
-                                                                                   n, n);
+                const dim3 grid(blocks(n, (n % 16 == 0 ? 16 : 15) * edges::block), blocks(n, edges::strip));
+                edges::sobel<<<grid, edges::block>>>(bytes(on.a), bytes(on.out), n, n);
             },
             [&] { check(cudaMemcpyAsync(on.expected, on.a, n * n, cudaMemcpyDeviceToDevice)); }, 0x7f3f3f7f, 0,
             [] {},

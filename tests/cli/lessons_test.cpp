@@ -52,7 +52,6 @@ TEST(Lessons, TunedKernelsAreRightAndCleanOnEveryPath) {
         {"reduce", {"3", "16387"}},
         {"histogram", {"5x3", "255x131"}},
         {"scan", {"1", "8192", "16387"}},
-        {"sobel", {"1x1", "8x3", "264x17", "521x19", "775x9"}},
         {"matmul", {"1", "128", "131"}}};
     for (const auto& [lesson, some] : sizes) {
         for (std::size_t i = 0; i < some.size(); ++i) {

@@ -71,5 +71,20 @@ TEST_F(Frames, AnotherKernelOrGridIsNotTrustedForTheLastOnesSake) {
     EXPECT_EQ(show(4).verdict.value().unwritten, 32);
 }
 
+// Many frames pass between one verdict and the next, and hiplab must still hold the one that is judged.
+TEST_F(Frames, VerdictsKeepComingWhileFramesDoNotWaitForThem) {
+    use_kernel("true");
+    int verdicts = 0;
+    lab::Operator runner({}, {.report = [&](const lab::Result& result) { verdicts += result.is_correct(); },
+                              .progress = [](const protocol::Progress&) {},
+                              .abandon = [](double) { return false; }});
+    const Stopwatch clock;
+    for (std::uint64_t ticket = 1; verdicts < 12 && clock.seconds() < 60; ++ticket) {
+        request.choose_picture({8, 8, Bytes(64, static_cast<std::uint8_t>(ticket))});
+        runner.launch(ticket, request);
+    }
+    EXPECT_GE(verdicts, 12);
+}
+
 }  // namespace
 }  // namespace hiplab::test
