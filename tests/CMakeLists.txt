@@ -25,6 +25,8 @@ add_suite(unit-tests
   LINK gui runner)
 add_suite(engine-tests cpu/engine_kernel.cpp cpu/gangs_test.cpp cpu/generated_test.cpp cpu/language_test.cpp
   cpu/checker_test.cpp cpu/planted_test.cpp cpu/standby_test.cpp LINK cpu)
+gtest_discover_tests(engine-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES TEST_FILTER Gangs*
+  TEST_PREFIX NoAvx512. PROPERTIES TIMEOUT 600 ENVIRONMENT HIPLAB_NO_AVX512=1)
 add_suite(command-line-tests cli/commands_test.cpp cli/faults_test.cpp cli/input_test.cpp cli/lessons_test.cpp
   cli/profile_test.cpp)
 add_suite(editor-tests gui/documents_test.cpp gui/text_buffer_test.cpp gui/timeline_test.cpp LINK gui)

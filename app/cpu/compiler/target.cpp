@@ -12,6 +12,8 @@
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/SubtargetFeature.h>
 
+#include <cstdlib>
+
 #include "base/errors.hpp"
 
 namespace hiplab::cpu {
@@ -31,6 +33,8 @@ std::unique_ptr<llvm::TargetMachine> make_host_machine() {
     llvm::SubtargetFeatures features;
     for (const auto& feature : llvm::sys::getHostCPUFeatures())
         features.AddFeature(feature.first(), feature.second);
+    // So that one machine can test and time the code that other machines get.
+    if (std::getenv("HIPLAB_NO_AVX512") != nullptr) features.AddFeature("avx512f", false);
     llvm::TargetOptions options;
     options.TrapUnreachable = true;  // Undefined behaviour must stop the kernel, not run on into other code.
     // The gaps around device buffers can put a program's code and its constants far apart.

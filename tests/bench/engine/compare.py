@@ -5,6 +5,7 @@ usage: compare.py PATH/TO/hiplab
 """
 
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from typing import Any, NamedTuple
 HERE = Path(__file__).resolve().parent
 ROUNDS = 5
 FULL_HD = "1920x1080"
+BOTH_WAYS = ["hiplab", "Speed", "With no AVX-512", "Speed"]
 
 
 class Job(NamedTuple):
@@ -39,58 +41,64 @@ JOBS = [
 ]
 
 
-def output_of(*command: str | Path) -> str:
+def output_of(*command: str | Path, avx512: bool = True) -> str:
     """Each program checks its own answer, and fails if that is wrong."""
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    settings = os.environ | ({} if avx512 else {"HIPLAB_NO_AVX512": "1"})
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=settings).stdout
 
 
 def number_from(*command: str | Path) -> float:
     return float(output_of(*command))
 
 
-def in_turns(ours: Callable[[], float], theirs: Callable[[], float]) -> tuple[float, float]:
-    rounds = [(ours(), theirs()) for _ in range(ROUNDS)]
-    return statistics.median(pair[0] for pair in rounds), statistics.median(pair[1] for pair in rounds)
+def compare(name: str, ours: list[Callable[[], float]], theirs: Callable[[], float], target: float) -> list[float]:
+    """Times them in turns, prints a row, and returns the speed of each of ours."""
+    rounds = [[timed() for timed in [theirs, *ours]] for _ in range(ROUNDS)]
+    peer, *times = map(statistics.median, zip(*rounds))
+    cells = " | ".join(f"{time:,.1f} ms | {speed(peer / time, target)}" for time in times)
+    print(f"| {name} | {peer:,.1f} ms | {cells} | {target:g}× |", flush=True)
+    return [peer / time for time in times]
 
 
-def print_row(name: str, ours: float, theirs: float, target: float) -> float:
-    ratio = theirs / ours
-    remark = ", missed" if ratio < target else ""
-    print(f"| {name} | {ours:,.1f} ms | {theirs:,.1f} ms | {ratio:,.1f}× | {target:g}×{remark} |", flush=True)
-    return ratio
+def speed(ratio: float, target: float) -> str:
+    return f"{ratio:,.1f}×{', missed' if ratio < target else ''}"
 
 
-def print_head(first: str, peer: str) -> None:
-    print(f"\n| {first} | hiplab | {peer} | Speed | Target |\n|---|---|---|---|---|")
+def print_head(*titles: str) -> None:
+    print(f"\n| {' | '.join(titles)} | Target |\n{'|---' * (len(titles) + 1)}|")
 
 
 def title_of(job: Job, size: str) -> str:
     return f"{job.title}, {size.replace('x', '×') if 'x' in size else format(int(size), ',')}"
 
 
-def launch(hiplab: str, lesson: str, size: str, *flags: str | Path) -> float:
-    report = json.loads(output_of(hiplab, "launch", lesson, "--size", size, "--device", "cpu", "--json", *flags))
-    return float(report["timings_ms"]["kernel"])
+def launch(hiplab: str, lesson: str, size: str, *flags: str | Path, avx512: bool) -> float:
+    command = [hiplab, "launch", lesson, "--size", size, "--device", "cpu", "--json", *flags]
+    return float(json.loads(output_of(*command, avx512=avx512))["timings_ms"]["kernel"])
+
+
+def launches(hiplab: str, lesson: str, size: str, *flags: str | Path) -> list[Callable[[], float]]:
+    return [partial(launch, hiplab, lesson, size, *flags, avx512=avx512) for avx512 in (True, False)]
 
 
 def beside_pocl(hiplab: str) -> None:
-    print_head("Kernel", "PoCL")
-    ratios = []
+    print_head("Kernel", "PoCL", *BOTH_WAYS)
+    speeds = []
     for job in JOBS:
-        ours = partial(launch, hiplab, job.lesson, job.size, "--variant", job.variant)
+        ours = launches(hiplab, job.lesson, job.size, "--variant", job.variant)
         theirs = partial(number_from, HERE / "opencl_peer.py", "Portable", job.opencl, job.size, "8")
-        ratios.append(print_row(title_of(job, job.size), *in_turns(ours, theirs), 0.9))
-    mean = statistics.geometric_mean(ratios)
-    print(f"| Geometric mean | | | {mean:.1f}× | 3×{', missed' if mean < 3 else ''} |")
+        speeds.append(compare(title_of(job, job.size), ours, theirs, 0.9))
+    means = " | | ".join(speed(statistics.geometric_mean(column), 3) for column in zip(*speeds))
+    print(f"| Geometric mean | | | {means} | 3× |")
 
 
 def beside_the_loop(hiplab: str, scratch: Path) -> None:
     loop = scratch / "serial-sobel"
     output_of("g++", "-std=c++20", "-O3", "-march=native", "-fno-math-errno", HERE / "serial_sobel.cpp", "-o", loop)
-    print_head("Sobel at 1080p", "Serial loop")
+    print_head("Sobel at 1080p", "Serial loop", *BOTH_WAYS)
     for style in sorted((HERE.parents[1] / "data/sobel-styles").glob("*.hip")):
-        ours = partial(launch, hiplab, "sobel", FULL_HD, "--kernel", style)
-        print_row(style.stem.replace("-", " ").capitalize(), *in_turns(ours, partial(number_from, loop)), 4)
+        ours = launches(hiplab, "sobel", FULL_HD, "--kernel", style)
+        compare(style.stem.replace("-", " ").capitalize(), ours, partial(number_from, loop), 4)
 
 
 def checked_launch(hiplab: str, program: Path) -> float:
@@ -101,14 +109,14 @@ def checked_launch(hiplab: str, program: Path) -> float:
 
 
 def beside_oclgrind(hiplab: str, scratch: Path) -> None:
-    print_head("Checked launch", "Oclgrind")
+    print_head("Checked launch", "Oclgrind", "hiplab", "Speed")
     for job in JOBS:
         folder = scratch / job.opencl
         output_of(hiplab, "export", job.lesson, folder, "--variant", job.variant, "--size", job.checked_size)
         ours = partial(checked_launch, hiplab, folder / "main.hip")
         peer = [HERE / "opencl_peer.py", "Oclgrind", job.opencl, job.checked_size, "1"]
         theirs = partial(number_from, "oclgrind", "--data-races", *peer)
-        print_row(title_of(job, job.checked_size), *in_turns(ours, theirs), 100)
+        compare(title_of(job, job.checked_size), [ours], theirs, 100)
 
 
 def main(hiplab: str) -> None:
