@@ -13,7 +13,8 @@ hiplab_library(cpu
   runtime/allocations.cpp runtime/call.cpp runtime/copies.cpp runtime/fault_wording.cpp runtime/launch.cpp
   runtime/registry.cpp runtime/streams.cpp
   runtime/blas.cpp runtime/device_maths.cpp runtime/tuning.cpp
-  clang.cpp compiler/check_accesses.cpp compiler/check_locals.cpp compiler/host_places.cpp compiler/memory_uses.cpp
+  clang.cpp compiler/check_accesses.cpp compiler/check_locals.cpp compiler/check_writes.cpp
+  compiler/host_places.cpp compiler/memory_uses.cpp
   compiler/meter.cpp compiler/names.cpp standby.cpp
   compiler/regions.cpp compiler/lanes/accesses.cpp compiler/lanes/gang.cpp
   compiler/lanes/operations.cpp compiler/lanes/plan.cpp compiler/lanes/strides.cpp compiler/lanes/widen.cpp

@@ -150,7 +150,8 @@ struct Kernel {
     Place place;
     std::vector<Place> wait_places;  // By point.
 
-    // For the checker. All kernels of a program have the same.
+    // For the checker. All kernels of a program have the same sites and variables.
+    Writes writes;
     std::shared_ptr<const std::vector<CheckSite>> check_sites;
     std::shared_ptr<const std::vector<Variable>> variables;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,8 @@ struct CheckSite {
     bool is_peek = false;       // A plain read that an atomic checks again, as at the start of a CAS loop.
     bool writes = false;
     bool releases = false;  // An atomic that brings its own fence.
+    // A load between two barriers with no write to shared memory between them.
+    bool shared_rests = false;
     Place place;
 
     // Only if the variable is known without running.
@@ -57,6 +60,13 @@ struct PointerParameter {
     std::string name;
     std::size_t offset = 0;
     std::size_t element_bytes = 0;  // 0 for void.
+};
+
+// Where a kernel may write, other than to shared memory and its threads' own.
+struct Writes {
+    std::set<std::size_t> through_arguments;  // The offsets of those pointers.
+    bool variables = false;
+    bool anywhere = false;  // Through a pointer that cannot be traced.
 };
 
 // The functions that checked code calls. Each names its site by number. Those that return a pointer give the

@@ -28,14 +28,20 @@ template <auto Member, class... Arguments>
 }
 
 template <bool Stores, std::size_t Size>
-void* enter_plain(std::uint32_t site, void* address, std::uint64_t value) {
+[[gnu::noinline]] void* enter_plain(std::uint32_t site, void* address, std::uint64_t value) {
     if (running_check->try_plain_access<Stores, Size>(site, address)) return address;
     return enter<&LaunchCheck::access>(site, address, Size, value);
 }
 
+template <std::size_t Size>
+void* enter_load(std::uint32_t site, void* address, std::uint64_t value) {
+    return running_check->try_safe_load<Size>(site, address) ? address
+                                                             : enter_plain<false, Size>(site, address, value);
+}
+
 template <std::size_t Size = most_plain_bytes>
 void* find_plain_function(const std::string& name) {
-    if (name == plain_access_name(false, Size)) return reinterpret_cast<void*>(enter_plain<false, Size>);
+    if (name == plain_access_name(false, Size)) return reinterpret_cast<void*>(enter_load<Size>);
     if (name == plain_access_name(true, Size)) return reinterpret_cast<void*>(enter_plain<true, Size>);
     if constexpr (Size > 1) return find_plain_function<Size / 2>(name);
     return nullptr;
@@ -99,7 +105,10 @@ LaunchCheck::LaunchCheck(Checker& checker, const GridLaunch& launch)
       worker_(launch, nullptr, this),
       block_(worker_.block()),
       order_(checker.clock_, launch.kernel->wavefront, static_cast<std::uint32_t>(volume_of(launch.block))),
-      last_regions_(sites_.size()) {
+      last_regions_(sites_.size()),
+      safe_regions_(sites_.size()) {
+    for (const std::size_t offset : launch.kernel->writes.through_arguments)
+        written_.push_back(checker.find(pointer_value(launch, {.offset = offset})));
     bool has_dynamic = false;
     for (const protocol::SharedArray& array : launch.kernel->shared_arrays) {
         // All extern arrays are one piece of memory. As the last, it also takes the blame for what is far
@@ -215,6 +224,23 @@ Region* LaunchCheck::find_region(std::uintptr_t address) {
     return found != shared_.end() ? &*found : shared_.empty() ? nullptr : &shared_.back();
 }
 
+bool LaunchCheck::cannot_race(std::uint32_t site, const Region& region) const {
+    if (region.is_shared()) return sites_[site].shared_rests;
+    const Writes& writes = launch_.kernel->writes;
+    return !writes.anywhere && !(writes.variables && region.kind == Region::Kind::Variable) &&
+           std::ranges::count(written_, &region) == 0;
+}
+
+template <std::size_t Size>
+[[gnu::always_inline]] inline bool LaunchCheck::try_safe_load(std::uint32_t site, const void* address) {
+    const Region* region = safe_regions_[site];
+    if (region == nullptr) return false;
+    const std::size_t offset = reinterpret_cast<std::uintptr_t>(address) - region->start;
+    if (!region->holds(offset, Size) || !region->set.has<Size>(offset)) return false;
+    ++accesses_;
+    return true;
+}
+
 template <bool Stores, std::size_t Size>
 [[gnu::always_inline]] inline bool LaunchCheck::try_plain_access(std::uint32_t site, const void* address) {
     Region* region = last_regions_[site];
@@ -266,7 +292,11 @@ void* LaunchCheck::access(std::uint32_t number, void* address, std::size_t size,
             tell_of(region->is_freed ? FindingKind::UseAfterFree : FindingKind::OutOfBounds, access);
         return harmless_address(site);
     }
-    if (!has_parted_) look_for_races(access, value);
+    if (site.kind == AccessKind::Load && !site.is_volatile && cannot_race(number, *region)) {
+        safe_regions_[number] = region;
+    } else if (!has_parted_) {
+        look_for_races(access, value);
+    }
     if (region->set.are_all_set()) return address;
     if (!site.may_be_unset && region->set.count(access.offset, size) < (site.is_copy ? 1 : size))
         tell_of(FindingKind::UninitializedRead, access);
@@ -394,10 +424,11 @@ void LaunchCheck::collide(const Access& access, Touch earlier, FindingKind kind)
 
 void LaunchCheck::stop_together() {
     const std::span<const Point> points(block_.points, volume_of(launch_.block));
+    order_.pass_barrier();
+    if (std::equal(points.begin() + 1, points.end(), points.begin()) || std::exchange(has_parted_, true))
+        return;
     const Point barrier = std::ranges::min(points);
     const auto absent = std::ranges::find_if(points, [&](Point point) { return point != barrier; });
-    order_.pass_barrier();
-    if (absent == points.end() || std::exchange(has_parted_, true)) return;
     const std::vector<Place>& places = launch_.kernel->wait_places;
     for (std::uint32_t thread = 0; thread < points.size(); ++thread) {
         if (points[thread] != barrier) continue;

@@ -23,6 +23,9 @@ public:
 
     // What checked code calls. See check_abi.hpp.
     void* access(std::uint32_t site, void* address, std::size_t size, std::uint64_t value);
+    // Passes a plain load that can race with nothing, if it is of memory that is there and set.
+    template <std::size_t Size>
+    bool try_safe_load(std::uint32_t site, const void* address);
     // Deals with a plain load or store of one number if nothing is wrong with it, as `access` would.
     template <bool Stores, std::size_t Size>
     bool try_plain_access(std::uint32_t site, const void* address);
@@ -45,6 +48,7 @@ private:
     void meet(std::uint32_t first_thread) override { order_.meet(first_thread); }
 
     Region* find_region(std::uintptr_t address);
+    bool cannot_race(std::uint32_t site, const Region& region) const;
     void* access_elsewhere(std::uint32_t site, void* address, std::size_t size);
     void look_for_races(const Access& access, std::uint64_t value);
     void collide(const Access& access, Touch earlier, protocol::FindingKind kind);
@@ -64,7 +68,9 @@ private:
     const Block& block_;
     Order order_;
     std::deque<Region> shared_;
-    std::vector<Region*> last_regions_;  // By site.
+    std::vector<const Region*> written_;  // Those that the kernel's arguments let it write to.
+    // By site: where it last went, and the same again if there it cannot race.
+    std::vector<Region*> last_regions_, safe_regions_;
     std::uint64_t block_number_ = 0, accesses_ = 0, faults_ = 0;
     bool has_parted_ = false;  // The block's threads have missed a barrier, so their order means nothing.
     bool is_out_of_memory_ = false;

@@ -158,6 +158,7 @@ private:
                 .is_peek = use.kind == AccessKind::Load && any_of(second_looks_, is_second_look),
                 .writes = use.kind != AccessKind::Load && !isa<LoadInst>(at),
                 .releases = releases(at),
+                .shared_rests = at.hasMetadata(shared_rests_tag),
                 .place = place_of(at),
                 .home = home_of(object),
                 .name = home_of(object) == Home::Unknown ? "" : name_of(object)};

@@ -24,9 +24,12 @@ Place place_of(const llvm::Instruction& instruction);
 constexpr const char* declaration_marker = "__hiplab_declare";
 constexpr const char* name_tag = "hiplab.name";
 constexpr const char* may_be_unset_tag = "hiplab.may-be-unset";
+constexpr const char* shared_rests_tag = "hiplab.shared-rests";
 
 // Turns variables into values where it can, and adds a test to each read of a local that may not have been set.
 void watch_locals(llvm::Function& function, std::vector<CheckSite>& sites);
+// Also tags each load for which CheckSite::shared_rests holds.
+Writes find_writes(llvm::Function& step);
 // Then tests each index whose bound is known, and announces every access that may reach other threads' memory.
 void watch_accesses(llvm::Function& function, std::vector<CheckSite>& sites);
 

@@ -96,13 +96,17 @@ void drop_declaration_markers(const llvm::Module& module) {
 }
 
 std::shared_ptr<const std::vector<CheckSite>> add_checks(llvm::Module& module,
-                                                         const std::vector<llvm::Function*>& steps) {
+                                                         const std::vector<llvm::Function*>& steps,
+                                                         std::vector<Kernel>& kernels) {
     std::vector<CheckSite> sites;
     for (llvm::Function& function : module) {
         if (function.isDeclaration()) continue;
         llvm::removeUnreachableBlocks(function);
         watch_locals(function, sites);
-        if (llvm::is_contained(steps, &function)) keep_lanes_together(function);
+        if (const auto step = llvm::find(steps, &function); step != steps.end()) {
+            keep_lanes_together(function);
+            kernels[step - steps.begin()].writes = find_writes(function);
+        }
         watch_accesses(function, sites);
     }
     return std::make_shared<std::vector<CheckSite>>(std::move(sites));
@@ -139,7 +143,7 @@ Program::Program(std::string_view bitcode, Mode mode, const Program* owner) {
         steps.push_back(make_step_function(function, kernels_.emplace_back()));
         kernels_.back().wavefront = static_cast<std::uint32_t>(wavefront->getZExtValue());
     }
-    const auto check_sites = mode == Mode::Check ? add_checks(*module, steps) : nullptr;
+    const auto check_sites = mode == Mode::Check ? add_checks(*module, steps, kernels_) : nullptr;
     // With gaps, an overrun of one shared array does not land in the next.
     const bool needs_scheduler =
         bind_block_variables(*module, steps, kernels_, mode == Mode::Check ? max_shared_bytes : 0);
