@@ -245,6 +245,19 @@ TEST(Run, TheLookAlikesOfThoseFaultsAreClean) {
     EXPECT_EQ(outcome.json["findings"], Json::array());
 }
 
+TEST(Run, AnInputRacesOnlyInALaunchThatAlsoGetsItAsItsOutput) {
+    const Outcome outcome = run(R"(struct Both { const int* in; int* out; };
+__global__ void shift(const int* in, int* out) { out[threadIdx.x] = in[threadIdx.x + 1] + 1; }
+__global__ void packed(int by, Both both) { both.out[threadIdx.x] = both.in[threadIdx.x + by] + 1; }
+__global__ void apart(const int* in, int* out) { out[threadIdx.x] = in[threadIdx.x + 1] + 1; }
+int main() { int *a, *b; hipMalloc(&a, 64); hipMalloc(&b, 64); hipMemset(a, 0, 64);
+    shift<<<1, 8>>>(a, b); shift<<<1, 8>>>(a, a); packed<<<1, 8>>>(1, {a, a + 4}); apart<<<1, 8>>>(a, b); })",
+                                {"--check"});
+    std::vector<std::pair<std::string, int>> found;
+    for (const Json& finding : outcome.json["findings"]) found.emplace_back(finding["kind"], finding["line"]);
+    EXPECT_THAT(found, testing::ElementsAre(testing::Pair("race", 2), testing::Pair("race", 3)));
+}
+
 TEST(Run, AnEndlessKernelIsNamedAndWhatWasPrintedIsKept) {
     const TempFolder folder;
     const std::string file =

@@ -109,6 +109,9 @@ LaunchCheck::LaunchCheck(Checker& checker, const GridLaunch& launch)
       safe_regions_(sites_.size()) {
     for (const std::size_t offset : launch.kernel->writes.through_arguments)
         written_.push_back(checker.find(pointer_value(launch, {.offset = offset})));
+    for (const Variable& variable : *launch.kernel->variables) {
+        if (launch.kernel->writes.variables) written_.push_back(checker.find(variable.data));
+    }
     bool has_dynamic = false;
     for (const protocol::SharedArray& array : launch.kernel->shared_arrays) {
         // All extern arrays are one piece of memory. As the last, it also takes the blame for what is far
@@ -226,9 +229,7 @@ Region* LaunchCheck::find_region(std::uintptr_t address) {
 
 bool LaunchCheck::cannot_race(std::uint32_t site, const Region& region) const {
     if (region.is_shared()) return sites_[site].shared_rests;
-    const Writes& writes = launch_.kernel->writes;
-    return !writes.anywhere && !(writes.variables && region.kind == Region::Kind::Variable) &&
-           std::ranges::count(written_, &region) == 0;
+    return !launch_.kernel->writes.anywhere && std::ranges::count(written_, &region) == 0;
 }
 
 template <std::size_t Size>

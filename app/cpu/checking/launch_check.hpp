@@ -68,7 +68,7 @@ private:
     const Block& block_;
     Order order_;
     std::deque<Region> shared_;
-    std::vector<const Region*> written_;  // Those that the kernel's arguments let it write to.
+    std::vector<const Region*> written_;  // Those that the kernel's writes can be traced to.
     // By site: where it last went, and the same again if there it cannot race.
     std::vector<Region*> last_regions_, safe_regions_;
     std::uint64_t block_number_ = 0, accesses_ = 0, faults_ = 0;
