@@ -4,15 +4,37 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 #include <cstring>
 
 namespace hiplab::cpu {
+namespace {
 
-void expect_dense_use(void* data, std::size_t bytes) {
+// calloc would clear a block that it has handed out before, however little of it is then used.
+constexpr std::size_t least_mapped = std::size_t{256} << 10;
+
+// Filling small pages would take longer than checking does.
+void ask_for_huge_pages(void* data, std::size_t bytes) {
     // A launch on larger buffers is checked only in part, and may touch little of them.
     constexpr std::size_t huge_page = std::size_t{2} << 20, most = std::size_t{64} << 20;
     if (bytes <= most && std::align(huge_page, huge_page, data, bytes) != nullptr)
         madvise(data, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+}
+
+}  // namespace
+
+void* get_zeros(std::size_t bytes) {
+    void* data = bytes < least_mapped
+                     ? std::calloc(bytes, 1)
+                     : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (data == nullptr || data == MAP_FAILED) throw std::bad_alloc();
+    ask_for_huge_pages(data, bytes);
+    return data;
+}
+
+void release_zeros(void* data, std::size_t bytes) {
+    if (bytes < least_mapped) return std::free(data);
+    munmap(data, bytes);
 }
 
 void History::narrow(std::size_t region_size, std::size_t alignment) {

@@ -1,7 +1,6 @@
 // A piece of memory that kernels may touch, with what the checker remembers of it.
 #pragma once
 
-#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <optional>
@@ -12,28 +11,28 @@
 
 namespace hiplab::cpu {
 
-// Asks for huge pages where that is safe. Filling small ones would take longer than checking does.
-void expect_dense_use(void* data, std::size_t bytes);
+// Throws std::bad_alloc.
+void* get_zeros(std::size_t bytes);
+void release_zeros(void* data, std::size_t bytes);
 
 // Zeros that take memory only where they are written.
 template <class T>
 class LazyArray {
 public:
     LazyArray() = default;
-    explicit LazyArray(std::size_t size) : data_(static_cast<T*>(std::calloc(size + 1, sizeof(T)))) {
-        if (!data_) throw std::bad_alloc();
-        expect_dense_use(data(), size * sizeof(T));
-    }
+    explicit LazyArray(std::size_t size)
+        : data_(static_cast<T*>(get_zeros((size + 1) * sizeof(T))), {(size + 1) * sizeof(T)}) {}
 
     explicit operator bool() const { return data_ != nullptr; }
     T* data() const { return data_.get(); }
     T& operator[](std::size_t index) const { return data()[index]; }
 
 private:
-    struct Free {
-        void operator()(T* data) const { std::free(data); }
+    struct Release {
+        std::size_t bytes;
+        void operator()(T* data) const { release_zeros(data, bytes); }
     };
-    std::unique_ptr<T, Free> data_;
+    std::unique_ptr<T, Release> data_;
 };
 
 // Who made an access, where, and when. A time of 0 means that there was none.

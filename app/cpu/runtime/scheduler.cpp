@@ -44,9 +44,15 @@ private:
         LaneMask going;
     };
 
+    // The locals spare reading each member again after every step.
     void run_threads() const {
-        for (std::uint32_t thread = 0; thread < threads_; ++thread) {
-            if (block_.points[thread] != finished) step(thread);
+        Block& block = block_;
+        Point* const points = block.points;
+        StepFunction* const take_step = kernel_.step;
+        for (std::uint32_t thread = 0, threads = threads_; thread < threads; ++thread) {
+            if (points[thread] == finished) continue;
+            const Index index = block.thread_idx = indices_[block.thread = thread];
+            points[thread] = take_step(&block, index.x, index.y, index.z, thread, points[thread]);
         }
     }
 
