@@ -3,8 +3,12 @@
 // less arithmetic, since neighbours share their sums.
 #include <hip/hip_runtime.h>
 
-// The block must have `block` threads, in one row.
-constexpr int block = 64;
+// The block's shape, which hiplab sets to match.
+#ifndef BLOCK_X
+#define BLOCK_X 64
+#define BLOCK_Y 1
+#endif
+constexpr int block = BLOCK_X, threads = BLOCK_X * BLOCK_Y;
 constexpr int strip = 6;  // The rows that a thread takes.
 constexpr int ahead = 3;  // The rows on their way at once.
 
@@ -136,11 +140,16 @@ __device__ Sixteen slide(Sixteen own, int skip) {
     return {{w[0], w[1], w[2], w[3]}};
 }
 
+__device__ unsigned first_row() {
+    unsigned own = BLOCK_Y > 1 ? threadIdx.y : 0;
+    return (blockIdx.y * BLOCK_Y + own) * strip;
+}
+
 // Goes down a strip whose first column is x.
 template <bool aligned>
 __device__ void walk(const Byte* in, Byte* out, int width,
                      int height, int x, bool stores) {
-    int top = blockIdx.y * strip;
+    int top = first_row();
     auto get = [&](int y) {  // The picture's border repeats.
         int row = min(y, height - 1) * width;
         return fetch<aligned>(in, row, x, width);
@@ -184,7 +193,7 @@ __device__ void ends(const Byte* in, Byte* out, int width,
                      int height, int covered) {
     for (unsigned i = blockIdx.x * block + threadIdx.x;
          i < 40 * strip; i += gridDim.x * block) {
-        int x = i % 40, y = blockIdx.y * strip + i / 40;
+        int x = i % 40, y = first_row() + i / 40;
         if (x > (-(y * width + 1) & 15)) x += covered;
         if (x >= width || y >= height) continue;
         auto pixel = [&](int dx, int dy) {
@@ -202,9 +211,9 @@ __device__ void ends(const Byte* in, Byte* out, int width,
     }
 }
 
-// The 10 holds a thread to so few registers that ten blocks
+// This holds a thread to so few registers that 640 threads
 // fit on a compute unit.
-__global__ void __launch_bounds__(block, 10)
+__global__ void __launch_bounds__(threads, 640 / threads)
     sobel(const Byte* __restrict__ in, Byte* __restrict__ out,
           int width, int height) {
     int thread = blockIdx.x * block + threadIdx.x;

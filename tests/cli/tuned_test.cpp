@@ -27,6 +27,14 @@ TEST(TunedSobel, IsRightAndCleanInNarrowPictures) {
     for (const char* size : {"1x1", "16x1", "39x17", "40x9"}) expect_clean("sobel", "tuned", size, "64");
 }
 
+TEST(TunedSobel, IsRightAndCleanInBlocksOfSeveralRows) {
+    for (const char* size : {"1040x27", "1035x27"}) {
+        const Outcome outcome(launch({"sobel", "--variant", "tuned", "--size", size, "--block", "32x4",
+                                      "--check", "--wavefront", "64"}));
+        EXPECT_EQ(outcome.status, 0) << size << ": " << outcome.json;
+    }
+}
+
 // A photograph has few strong edges. This noise has every strength many times, and those too great for a byte.
 TEST(TunedSobel, RoundsEveryStrengthAsTheLoopDoes) {
     std::string pixels(std::size_t{1001} * 700, 0);
