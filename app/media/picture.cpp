@@ -7,10 +7,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#if __has_include(<stb_image_resize2.h>)
-#include <stb_image_resize2.h>
-#else
+// Debian 13 has both headers, but its library has only the older one's functions.
+#if __has_include(<stb_image_resize.h>)
 #include <stb_image_resize.h>
+#else
+#include <stb_image_resize2.h>
 #endif
 
 #include "base/descriptor.hpp"
@@ -89,12 +90,12 @@ Picture decode_apart(const Descriptor& file, std::size_t size, bool with_colours
 Bytes resample(const Bytes& samples, int channels, const Picture& from, const Picture& to) {
     Bytes resized(std::size_t{to.width} * to.height * static_cast<std::size_t>(channels));
     const auto side = [](std::uint32_t pixels) { return static_cast<int>(pixels); };
-#if __has_include(<stb_image_resize2.h>)
-    stbir_resize_uint8_linear(samples.data(), side(from.width), side(from.height), 0, resized.data(),
-                              side(to.width), side(to.height), 0, channels == 1 ? STBIR_1CHANNEL : STBIR_RGB);
-#else
+#if __has_include(<stb_image_resize.h>)
     stbir_resize_uint8(samples.data(), side(from.width), side(from.height), 0, resized.data(), side(to.width),
                        side(to.height), 0, channels);
+#else
+    stbir_resize_uint8_linear(samples.data(), side(from.width), side(from.height), 0, resized.data(),
+                              side(to.width), side(to.height), 0, channels == 1 ? STBIR_1CHANNEL : STBIR_RGB);
 #endif
     return resized;
 }
