@@ -42,7 +42,8 @@ BufferRule read_buffer(const Table& table, const Task& task, const Variables& va
     if (buffer.role == Role::Picture ? !is_colour && buffer.type != protocol::ElementType::Byte : is_colour)
         table.refuse("type", "a picture has bytes or colours, and nothing else has colours");
     if (table.has("compare"))
-        buffer.match = static_cast<protocol::Match>(table.choice("compare", {"in-order", "unordered", "none"}));
+        buffer.match =
+            static_cast<protocol::Match>(table.choice("compare", {"in-order", "unordered", "none", "packed"}));
     if (!table.has("start")) return buffer;
 
     buffer.start = table.text("start");

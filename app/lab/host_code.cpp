@@ -440,8 +440,10 @@ private:
                 body_.line("{} lab::are_numbers(\"{}\", {});", lead, name, on_host(name));
             } else {
                 body_.line("{} lab::{}(\"{}\", {}, {}{});", lead,
-                           buffer.match == protocol::Match::Unordered ? "compare_sorted" : "compare", name,
-                           on_host(name), of_loop(buffer), tolerance);
+                           buffer.match == protocol::Match::Unordered ? "compare_sorted"
+                           : buffer.match == protocol::Match::Packed  ? "compare_packed"
+                                                                      : "compare",
+                           name, on_host(name), of_loop(buffer), tolerance);
             }
             lead = "is_right &=";
         }

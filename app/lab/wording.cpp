@@ -43,9 +43,11 @@ std::string describe_first_wrong(const Result& result, const protocol::WrongElem
         static_cast<std::uint64_t>(buffer.shape.front().evaluate(launch_variables(result.request)));
     if (buffer.match == protocol::Match::None && !first.unwritten)
         return name_element(buffer.name, buffer.view, width, first.index) + " is NaN.";
-    if (buffer.match == protocol::Match::Unordered && !first.unwritten) {
-        return fmt::format("Any order would do, but with both sorted, place {} has {} where the loop has {}.",
-                           first.index, format_value(first.got), format_value(first.expected));
+    if (buffer.match != protocol::Match::InOrder && !first.unwritten) {
+        return fmt::format(
+            "Any order would do, {} both sorted, place {} has {} where the loop has {}.",
+            buffer.match == protocol::Match::Packed ? "from place 0 on and with no gap. With" : "but with",
+            first.index, format_value(first.got), format_value(first.expected));
     }
     const std::string lead =
         fmt::format("The first is {}: expected {}", name_element(buffer.name, buffer.view, width, first.index),

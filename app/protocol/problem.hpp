@@ -53,7 +53,7 @@ enum class Role : std::uint8_t { Random, Picture, Output, Made, Scratch, Last = 
 constexpr bool is_input(Role role) { return role != Role::Output && role != Role::Scratch; }
 
 // How an output is held against the loop's. With None, it need only be written.
-enum class Match : std::uint8_t { InOrder, Unordered, None, Last = None };
+enum class Match : std::uint8_t { InOrder, Unordered, None, Packed, Last = Packed };
 enum class View : std::uint8_t { Cells, Matrix, Picture, Last = Picture };
 
 struct Buffer {

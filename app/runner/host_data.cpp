@@ -90,11 +90,11 @@ Comparison mark_elements(const Buffer& buffer, const Output& output, const Bytes
     return comparison;
 }
 
-// A NaN sorts last, so that the order is a strict one.
+// Sorts the first `count`. A NaN sorts last, so that the order is a strict one.
 template <class T>
-Bytes sorted(const Bytes& values) {
+Bytes sorted(const Bytes& values, std::size_t count) {
     Bytes copy = copy_of(values);
-    std::sort(copy.as<T>(), copy.as<T>() + copy.size() / sizeof(T),
+    std::sort(copy.as<T>(), copy.as<T>() + count,
               [](T a, T b) { return a < b || (!std::isnan(a) && std::isnan(b)); });
     return copy;
 }
@@ -199,9 +199,12 @@ Comparison compare(const Buffer& buffer, const Output& output, const Bytes& expe
         Comparison written = mark_elements<T>(buffer, output, output.first,
                                               [](std::uint64_t, T got) { return !std::isnan(got); });
         if (written.wrong > 0 || buffer.match == protocol::Match::None) return written;
+        std::size_t count = buffer.elements();
+        while (buffer.match == protocol::Match::Packed && count > 0 && expected.as<T>()[count - 1] == 0)
+            --count;
         // Marks would be at places in the sorted order, which nobody sees.
-        Comparison comparison = compare_in_order<T>(buffer, {output.buffer, sorted<T>(output.first)},
-                                                    sorted<T>(expected), tolerance);
+        Comparison comparison = compare_in_order<T>(buffer, {output.buffer, sorted<T>(output.first, count)},
+                                                    sorted<T>(expected, count), tolerance);
         comparison.marks = {};
         return comparison;
     });

@@ -167,17 +167,30 @@ bool compare(const char* name, const std::vector<T>& got,
     return false;
 }
 
-// For an output whose elements may come in any order.
+// For an output whose elements may come in any order, but
+// for the last `fixed` of them.
 template <class T>
 bool compare_sorted(const char* name, std::vector<T> got,
                     std::vector<T> wanted,
-                    Tolerance limit = {}) {
+                    Tolerance limit = {}, size_t fixed = 0) {
     // NaN has no place in an order, and fails either way.
     if (std::all_of(got.begin(), got.end(), is_number<T>)) {
-        std::sort(got.begin(), got.end());
-        std::sort(wanted.begin(), wanted.end());
+        std::sort(got.begin(), got.end() - fixed);
+        std::sort(wanted.begin(), wanted.end() - fixed);
     }
     return compare(name, got, wanted, limit);
+}
+
+// For a list in any order, with only zeros after it.
+template <class T>
+bool compare_packed(const char* name,
+                    const std::vector<T>& got,
+                    const std::vector<T>& wanted,
+                    Tolerance limit = {}) {
+    auto last = std::find_if(wanted.rbegin(), wanted.rend(),
+                             [](T one) { return one != 0; });
+    return compare_sorted(name, got, wanted, limit,
+                          last - wanted.rbegin());
 }
 
 }  // namespace lab
