@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"
+#include "grade/courier.hpp"
 #include "gui/gui.hpp"
 
 namespace hiplab::cli {
@@ -73,6 +74,7 @@ ExitStatus doctor(const Options& options) {
 
     lab::Survey survey = survey_for(options);
     std::vector<lab::Check> checks = lab::diagnose(survey);
+    checks.push_back(grade::diagnose_sandbox());
     checks.push_back(gui::diagnose_display());
     const bool usable = !survey.devices.empty();
     if (!options.json) print_checks(checks);

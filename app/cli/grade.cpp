@@ -55,13 +55,15 @@ grade::Additions read_additions(const Options& options, const grade::Assignment&
         with_flag("--test", test, [&](const std::string& line) {
             if (additions.tests.emplace_back(parse_settings(line, *assignment.lesson, base)).variant !=
                 base.variant)
-                throw InputError("a test cannot change the variant. Choose the task with --exercise.");
+                throw InputError(
+                    "a test cannot change the variant. Choose the task with --exercise or --variant.");
         });
     }
     for (const std::string& budget : options.budgets) {
         with_flag("--budget", budget, [&](const std::string& rule) {
-            if (additions.budgets.emplace_back(course::Rule{{rule}, rule}).test.names().empty())
-                throw InputError("it must name a figure, as 'sectors_per_request <= 4' does.");
+            if (additions.budgets.emplace_back(course::Rule{{rule}, rule}).test.names().empty() ||
+                rule.find_first_of("<>=") == std::string::npos)
+                throw InputError("it must compare a figure, as 'sectors_per_request <= 4' does.");
         });
     }
     return additions;
@@ -77,7 +79,7 @@ void print_skipped(std::vector<std::string> names) {
     if (names.empty()) return;
     const std::size_t count = names.size();
     names.resize(std::min(count, most_named));
-    fmt::print(stderr, "hiplab: skipping what is neither source code, a zip archive nor a folder: {}{}\n",
+    fmt::print(stderr, "hiplab: these are not source code, a zip archive or a folder, and have no mark: {}{}\n",
                join(names, ", "), count > most_named ? fmt::format(" and {} more", count - most_named) : "");
 }
 
@@ -112,12 +114,15 @@ void print_summary(const grade::Graded& graded, const grade::Gradebook& book, st
 
 ExitStatus grade_class(const Options& options) {
     refuse_other_devices(options);
-    grade::Assignment assignment = grade::choose_task(read_lesson(options), options.exercise);
+    grade::Assignment assignment = grade::choose_task(read_lesson(options), options.exercise, options.variant);
     const grade::Additions additions = read_additions(options, assignment);
     const unsigned jobs = read_jobs(options);
     const std::shared_ptr<const estimate::Gpu> gpu = read_gpu(options);
     std::optional<std::uint32_t> seed;
-    with_flag("--seed", options.seed, [&](const std::string& text) { seed = course::parse_seed(text); });
+    with_flag("--seed", options.seed, [&](const std::string& text) {
+        seed = course::parse_seed(text);
+        if (course::parse_real(text) > UINT32_MAX) throw InputError(fmt::format("the most is {}.", UINT32_MAX));
+    });
     std::once_flag queued;
     grade::Courier courier{read_route(options), {}, read_timeout(options).value_or(backstop_seconds), [&] {
                                std::call_once(queued, [] { fmt::print(stderr, "Waiting in the queue.\n"); });
@@ -125,7 +130,6 @@ ExitStatus grade_class(const Options& options) {
 
     const std::string folder = options.submissions.value_or("");
     const grade::Roll roll = grade::call_roll(folder);
-    print_skipped(roll.skipped);
     const grade::Gradebook book(options.output.value_or(whole_path(folder) + "-marks/" + assignment.id()));
     courier.secrets = {whole_path(folder), whole_path(book.folder()), whole_path(assignment.lesson->folder)};
     for (const std::string& lessons : options.lesson_folders) courier.secrets.push_back(whole_path(lessons));
@@ -133,8 +137,9 @@ ExitStatus grade_class(const Options& options) {
     if (!seed) seed = book.seed();
     assignment.seed = seed ? *seed : seed_of(roll, assignment.names());
     const std::size_t count = roll.submissions.size();
-    fmt::print(stderr, "Grading {} of {} with the seed {}.\n", format_count(count, "submission"),
-               assignment.id(), assignment.seed);
+    fmt::print(stderr,
+               "Grading {} of {} with the seed {}. If you stop it, the same command goes on from there.\n",
+               format_count(count, "submission"), assignment.id(), assignment.seed);
     set_tests(assignment, additions, gpu, courier);
     const grade::Graded graded =
         grade::grade(roll, assignment, courier, book, jobs,
@@ -151,6 +156,8 @@ ExitStatus grade_class(const Options& options) {
         fmt::print("{}\n", table_of(graded.entries, terminal_width()));
     }
     print_summary(graded, book, options.json || options.csv ? stderr : stdout);
+    std::fflush(stdout);
+    print_skipped(roll.skipped);
     return AllWell;
 }
 

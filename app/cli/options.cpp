@@ -28,6 +28,11 @@ void add_list(CLI::App& app, const std::string& flag, std::vector<std::string>& 
         ->allow_extra_args(false);
 }
 
+// A script's unset variable must not stand for the current folder.
+std::string require_name(const std::string& folder) {
+    return folder.empty() ? "the folder's name is empty" : "";
+}
+
 void add_checking(CLI::App& app, Options& options, const std::string& about) {
     app.add_flag("--check", options.check, about);
     add_text(app, "--shuffle", options.shuffle, "SEED",
@@ -69,12 +74,14 @@ void add_grade(CLI::App& app, Options& options) {
              "STUDENT.hip files, a folder a student, or an unzipped download")
         ->required();
     add_text(app, "--exercise", options.exercise, "ID", "The task (default: the lesson's --kernel function)");
+    add_text(app, "--variant", options.variant, "ID", "Or the task of writing this variant, with its launch");
     add_list(app, "--test", options.tests, "SETTINGS", "Add a test, such as 'size=100 block=33'");
     add_list(app, "--budget", options.budgets, "RULE", "Add a budget, such as 'sectors_per_request <= 4'");
     add_text(app, "--seed", options.seed, "N",
-             "Of the inputs and sizes (default: the last run's, or a new one)");
+             "Of the inputs and sizes (default: the last run's, or a digest of the work)");
     add_text(app, "--output", options.output, "DIR",
-             "Where the marks and feedback go (default: DIR-marks/TASK)");
+             "Where the marks and feedback go (default: DIR-marks/TASK)")
+        ->check(require_name);
     app.add_flag("--csv", options.csv, "Print CSV");
     add_text(app, "--jobs", options.jobs, "N", "Submissions at a time (default: one a core, or 32 with --via)");
     add_text(app, "--timeout", options.timeout, "SECONDS", "The backstop for one submission (default: 60)");
@@ -91,10 +98,12 @@ void add_course_commands(const auto& add_command, Options& options) {
     add_text(
         add_command("hand-in", Command::HandIn, "Copy your answers and kernels to a folder for your teacher"),
         "folder", options.output, "DIR", "A new folder")
+        ->check(require_name)
         ->required();
     add_grade(add_command("grade", Command::Grade, "Mark a class's submissions, each in a sandbox"), options);
     add_text(add_command("new-lesson", Command::NewLesson, "Start a lesson of your own from the template"),
              "folder", options.output, "DIR", "A new folder, whose name becomes the lesson's id")
+        ->check(require_name)
         ->required();
     CLI::App& validate =
         add_command("validate", Command::Validate, "Test lessons: their variants, claims and exercises");

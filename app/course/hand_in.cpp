@@ -60,7 +60,7 @@ std::string summarise(const Course& course, const Progress& progress, const std:
             std::ranges::count(edits, fs::path(lesson->id), &fs::path::parent_path) > 0)
             text += describe_lesson(*lesson, progress, edits);
     }
-    return "# Work in hiplab\n" + (text.empty() ? "\nNo lesson has been begun.\n" : text);
+    return summary_heading + (text.empty() ? "\nNo lesson has been begun.\n" : text);
 }
 
 }  // namespace

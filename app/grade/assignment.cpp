@@ -170,10 +170,13 @@ void calibrate(Assignment& assignment, const Courier& courier) {
 
 }  // namespace
 
-std::string Assignment::id() const { return lesson->id + (exercise != nullptr ? "-" + exercise->id : ""); }
+std::string Assignment::id() const {
+    return lesson->id + (variant != lesson->variants.front() ? "-" + variant->id : "");
+}
 
 std::string Assignment::title() const {
-    return lesson->title + (exercise != nullptr ? ": " + exercise->title : "");
+    if (exercise != nullptr) return lesson->title + ": " + exercise->title;
+    return fmt::format("{}, launched as the variant {} is", lesson->title, variant->title);
 }
 
 TaskNames Assignment::names() const {
@@ -187,9 +190,15 @@ protocol::Exam Assignment::exam_for(protocol::Script script) const {
     return exam;
 }
 
-Assignment choose_task(std::shared_ptr<const course::Lesson> lesson,
-                       const std::optional<std::string>& exercise) {
-    Assignment assignment{.variant = lesson->variants.front()};
+Assignment choose_task(std::shared_ptr<const course::Lesson> lesson, const std::optional<std::string>& exercise,
+                       const std::optional<std::string>& variant) {
+    if (exercise && variant) throw InputError("choose one of --exercise and --variant.");
+    Assignment assignment{.variant = variant ? lesson->variant(*variant) : lesson->variants.front()};
+    if (assignment.variant->is_library || assignment.variant->flaw) {
+        throw InputError(
+            fmt::format("the variant {} is {}, so it is no task.", assignment.variant->id,
+                        assignment.variant->is_library ? "a call of the library" : "broken on purpose"));
+    }
     if (exercise) {
         if (lesson->guide.exercises.empty())
             throw InputError(fmt::format("the lesson {} has no exercises.", lesson->id));

@@ -18,7 +18,7 @@ struct Test {
 
 struct Assignment {
     std::shared_ptr<const course::Lesson> lesson;
-    const course::Exercise* exercise = nullptr;  // Null for the lesson's first variant.
+    const course::Exercise* exercise = nullptr;  // Null for one of the lesson's variants.
     std::shared_ptr<const course::Variant> variant;
     std::uint32_t seed = 0;
     std::vector<Test> tests;  // The budgets come last.
@@ -31,8 +31,8 @@ struct Assignment {
 };
 
 // With no tests yet. Throws InputError for a task that cannot be graded.
-Assignment choose_task(std::shared_ptr<const course::Lesson> lesson,
-                       const std::optional<std::string>& exercise);
+Assignment choose_task(std::shared_ptr<const course::Lesson> lesson, const std::optional<std::string>& exercise,
+                       const std::optional<std::string>& variant);
 
 // What a teacher adds to the lesson's own.
 struct Additions {

@@ -69,6 +69,16 @@ protocol::Sitting Courier::deliver(const protocol::Exam& exam) const {
     return sitting;
 }
 
+lab::Check diagnose_sandbox() try {
+    Courier{.seconds = 30}.deliver({});
+    return {"Grading", lab::Check::State::Found, "its sandbox starts"};
+} catch (const MachineError& error) {
+    const bool lacks_package =
+        std::string_view(error.what()).find("is not installed") != std::string_view::npos;
+    return {"Grading", lab::Check::State::Missing, error.what(),
+            lacks_package ? "sudo apt-get install bubblewrap" : "see \"The sandbox\" in docs/grading.md"};
+}
+
 std::vector<protocol::Answer> work_out(const std::vector<protocol::Problem>& problems) {
     const CommandResult result = run_command({sandbox_program(), "--answers"}, seal(problems));
     if (!result.ending.succeeded()) {

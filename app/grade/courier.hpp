@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 
+#include "lab/diagnosis.hpp"
 #include "lab/route.hpp"
 #include "protocol/exam.hpp"
 
@@ -19,6 +20,9 @@ struct Courier {
     // Throws MachineError if there is no sandbox to be had.
     protocol::Sitting deliver(const protocol::Exam& exam) const;
 };
+
+// For `hiplab doctor`: whether a sandbox starts on this machine.
+lab::Check diagnose_sandbox();
 
 // Runs the serial loops on this machine, in a process that no submission enters. Throws MachineError.
 std::vector<protocol::Answer> work_out(const std::vector<protocol::Problem>& problems);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <regex>
 
 #include "base/errors.hpp"
 #include "base/foreign_text.hpp"
@@ -29,6 +30,9 @@ void tidy(std::vector<Finding>& findings) {
         if (finding.kind == FindingKind::Note) finding.kind = FindingKind::Fault;
         for (std::string* text : {&finding.message, &finding.variable, &finding.mend})
             *text = printable(text->substr(0, longest_text));
+        // Addresses differ from run to run.
+        static const std::regex address("address 0x[0-9a-f]{9,16}");
+        finding.message = std::regex_replace(finding.message, address, "an address");
         finding.detail = printable(finding.detail.substr(0, longest_text), "\n\t");
         finding.file.clear();
         finding.threads.resize(std::min<std::size_t>(finding.threads.size(), 2));

@@ -23,6 +23,7 @@ constexpr std::size_t most_students = 5000;
 struct Label {
     Student student;
     std::string file;
+    std::string canvas_numbers = {};  // The start of the name, which Canvas gives to no other file.
 };
 
 // "Ada Byron_123_assignsubmission_file", as a folder or followed by "_FILE". The default group has no number.
@@ -48,8 +49,14 @@ std::optional<Label> read_canvas_name(const std::string& name) {
     } else {
         return std::nullopt;
     }
+    label.canvas_numbers = name.substr(0, name.size() - label.file.size());
     label.file = std::regex_replace(label.file, repeat, "$1");
     return label;
+}
+
+std::optional<Label> read_plain_name(const std::string& name) {
+    if (!is_source(name) && !is_archive(name)) return std::nullopt;
+    return Label{{without_extension(name)}, name};
 }
 
 std::optional<Label> read_name(const fs::directory_entry& entry) {
@@ -57,8 +64,22 @@ std::optional<Label> read_name(const fs::directory_entry& entry) {
     if (std::optional<Label> label = read_moodle_name(name)) return label;
     if (std::error_code ignored; entry.is_directory(ignored)) return Label{{name}};
     if (std::optional<Label> label = read_canvas_name(name)) return label;
-    if (!is_source(name) && !is_archive(name)) return std::nullopt;
-    return Label{{without_extension(name)}, name};
+    return read_plain_name(name);
+}
+
+// Names such as "hw_1_2_ada.hip" and "hw_1_2_ben.hip" only look like Canvas's, and are two students.
+std::map<fs::path, std::optional<Label>> read_names(const fs::path& folder) {
+    std::map<fs::path, std::optional<Label>> labels;
+    std::map<std::string, int> uses;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (is_clutter(entry.path().filename()) || Gradebook::is_at(entry.path())) continue;
+        const std::optional<Label>& label = labels[entry.path()] = read_name(entry);
+        if (label && !label->canvas_numbers.empty()) ++uses[label->canvas_numbers];
+    }
+    for (auto& [path, label] : labels) {
+        if (label && uses[label->canvas_numbers] > 1) label = read_plain_name(path.filename());
+    }
+    return labels;
 }
 
 // Two students may have one name, and the marks go by it.
@@ -82,17 +103,15 @@ Roll call_roll(const fs::path& folder) try {
     }
     Roll roll;
     std::map<std::pair<std::string, std::string>, Submission> by_student;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        if (is_clutter(entry.path().filename()) || Gradebook::is_at(entry.path())) continue;
-        std::optional<Label> label = read_name(entry);
+    for (const auto& [path, label] : read_names(folder)) {
         if (!label) {
-            roll.skipped.push_back(printable(entry.path().filename().string()));
+            roll.skipped.push_back(printable(path.filename().string()));
             continue;
         }
         Submission& submission = by_student[{label->student.name, label->student.id}];
         submission.student = {printable(label->student.name), label->student.id,
                               submission.student.is_late || label->student.is_late};
-        submission.uploads.push_back({entry.path(), label->file});
+        submission.uploads.push_back({path, label->file});
         if (by_student.size() > most_students)
             throw InputError(fmt::format("{} has more than {}.", folder.string(),
                                          format_count(most_students, "submission")));
@@ -102,14 +121,10 @@ Roll call_roll(const fs::path& folder) try {
             folder.string() +
             " has no submission. It should hold a file STUDENT.hip, or a folder, for each student.");
     }
-    for (auto& [key, submission] : by_student) {
-        std::ranges::sort(submission.uploads, {}, &Upload::path);
-        roll.submissions.push_back(std::move(submission));
-    }
+    for (auto& [key, submission] : by_student) roll.submissions.push_back(std::move(submission));
     tell_apart(roll.submissions);
     std::ranges::stable_sort(roll.submissions, {},
                              [](const Submission& each) { return lower_case(each.student.name); });
-    std::ranges::sort(roll.skipped);
     return roll;
 } catch (const fs::filesystem_error& error) {
     throw InputError(fmt::format("cannot read {}: {}.", folder.string(), error.code().message()));

@@ -11,6 +11,7 @@
 #include "base/foreign_text.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "course/hand_in.hpp"
 #include "grade/student_files.hpp"
 
 namespace hiplab::grade {
@@ -34,7 +35,7 @@ bool has_word(std::string_view text, std::string_view word) {
 std::string list_names(const std::vector<const StudentFile*>& files) {
     std::vector<std::string> names;
     for (const StudentFile* file : files) {
-        if (names.size() < most_listed) names.push_back(file->name.empty() ? file->place : file->name.string());
+        if (names.size() < most_listed) names.push_back(file->place);
     }
     return join(names, ", ") + (files.size() > most_listed ? " and more" : "");
 }
@@ -44,11 +45,17 @@ bool is_handed_in_as(const StudentFile& file, const TaskNames& task) {
            lower_case(without_extension(file.name)) == lower_case(task.variant);
 }
 
+bool is_summary(const StudentFile& file) try {
+    return file.name.filename() == "summary.md" && file.read().starts_with(course::summary_heading);
+} catch (const InputError&) {
+    return false;
+}
+
 // Leaves out the other tasks of a folder that `hiplab hand-in` wrote, which may well define the same function.
 std::vector<const StudentFile*> find_sources(const Files& files, const TaskNames& task) {
     std::set<fs::path> hand_ins;
     for (const StudentFile& file : files) {
-        if (file.name.filename() == "summary.md") hand_ins.insert(file.name.parent_path());
+        if (is_summary(file)) hand_ins.insert(file.name.parent_path());
     }
     std::vector<const StudentFile*> sources;
     for (const StudentFile& file : files) {
@@ -97,7 +104,7 @@ const StudentFile& choose(const Files& files, const TaskNames& task) {
     if (std::ranges::all_of(best, [&](const StudentFile* file) { return file->read() == text; }))
         return *best.front();
     throw InputError(fmt::format("any of {} could be the answer. Keep one, or name it {}.hip.",
-                                 list_names(best), task.variant));
+                                 list_names(best), task.lesson));
 }
 
 // The student's own files that the source names in quotes, and those that they name.

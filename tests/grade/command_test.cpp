@@ -85,6 +85,14 @@ TEST_F(Grading, RefusesToRunWithoutTheSandbox) {
     expect_refusal("uid map: Permission denied", "user namespaces");
 }
 
+TEST_F(Grading, DoctorTriesTheSandbox) {
+    EXPECT_THAT(run_hiplab({"doctor"}).output, HasSubstr("its sandbox starts"));
+    std::filesystem::create_directory(folder / "bin");
+    fs::create_symlink(find_program("setpriv").value(), folder / "bin/setpriv");
+    EXPECT_THAT(run_hiplab({"doctor"}, {"PATH=" + folder / "bin"}).output,
+                HasSubstr("To mend: sudo apt-get install bubblewrap"));
+}
+
 TEST_F(Grading, NamesWhatIsWrongWithTheCommand) {
     const auto expect_refusal = [&](const Words& words, const std::string& cause) {
         const test::Run run = run_hiplab(words);
@@ -101,6 +109,13 @@ TEST_F(Grading, NamesWhatIsWrongWithTheCommand) {
     expect_refusal(arguments({"--device", "cuda:0"}), "CPU engine");
     expect_refusal(arguments({"--jobs", "0"}), "--jobs");
     expect_refusal(arguments({"--seed", "x"}), "--seed");
+    expect_refusal(arguments({"--seed", "4294967296"}), "the most is");
+    expect_refusal(arguments({"--variant", "unguarded"}), "broken on purpose");
+    expect_refusal(arguments({"--variant", "library"}, "matmul"), "no task");
+    expect_refusal(arguments({"--variant", "wide", "--exercise", "rises"}), "choose one");
+    expect_refusal(arguments({"--budget", "sectors_per_request"}), "must compare");
+    for (const Words& words : {arguments({"--output", ""}), Words{"hand-in", ""}, Words{"new-lesson", ""}})
+        expect_refusal(words, "name is empty");
     expect_refusal(arguments({"--test", "size=100000000"}), "64 MiB");
     expect_refusal(arguments({"--test", "block=2048"}), "1024");
     expect_refusal(arguments({"--budget", "loop_ms < 1"}), "differs from machine to machine");

@@ -62,7 +62,14 @@ TEST_F(Roll, ReadsCanvassNames) {
     EXPECT_THAT(students(), ElementsAre("byronada|101||byronada_101_9001_add-2.hip", "oneilzoë|103||",
                                         "weili|102|late|weili_LATE_102_9003_add.hip"));
     EXPECT_EQ(work_of("byronada").script.headers.at(0).name, "sum.h");
-    EXPECT_THAT(work_of("oneilzoë").problem, HasSubstr("no .hip file, only report.pdf"));
+    EXPECT_THAT(work_of("oneilzoë").problem, HasSubstr("no .hip file, only oneilzoë_103_9004_report.pdf"));
+    folder.write("weili_LATE_102_9005_add-1.hip", kernel + "// Again.");
+    EXPECT_THAT(work_of("weili").problem, HasSubstr("9003_add.hip, weili_LATE_102_9005_add-1.hip could be"));
+}
+
+TEST_F(Roll, TwoFilesWithOneNumberAreNotCanvass) {
+    for (const char* name : {"hw_1_2_ada.hip", "hw_1_2_ben.hip"}) folder.write(name, kernel);
+    EXPECT_THAT(students(), ElementsAre("hw_1_2_ada|||hw_1_2_ada.hip", "hw_1_2_ben|||hw_1_2_ben.hip"));
 }
 
 TEST_F(Roll, KeepsOtherNamesWholeAndLeavesOutClutter) {
@@ -83,12 +90,15 @@ TEST_F(Roll, ChoosesTheAnswerAndNeverGuesses) {
     folder.write("ada/deep/mine.hip", kernel);
     EXPECT_EQ(work_of("ada").file, "ada/deep/mine.hip");
     folder.write("ada/final.hip", kernel + "\n// Better.");
-    EXPECT_THAT(work_of("ada").problem, HasSubstr("any of deep/mine.hip, final.hip could be the answer"));
+    EXPECT_THAT(work_of("ada").problem,
+                HasSubstr("any of ada/deep/mine.hip, ada/final.hip could be the answer"));
     folder.write("ada/Guarded.hip", kernel);
     EXPECT_EQ(work_of("ada").file, "ada/Guarded.hip");
 
-    folder.write("ben/summary.md", "");
+    folder.write("ben/summary.md", "# What I did\n");
     folder.write("ben/vector-add/any-grid.hip", kernel);
+    EXPECT_EQ(work_of("ben").file, "ben/vector-add/any-grid.hip");
+    folder.write("ben/summary.md", "# Work in hiplab\r\n");
     EXPECT_THAT(work_of("ben").problem, HasSubstr("not begun"));
 }
 

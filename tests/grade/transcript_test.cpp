@@ -18,7 +18,7 @@ const grade::Assignment& vector_add() {
     static const grade::Assignment assignment = [] {
         grade::Assignment made = grade::choose_task(std::make_shared<course::Lesson>(course::load_lesson(
                                                         data_folder() / "lessons/vector-add", data_folder())),
-                                                    {});
+                                                    {}, {});
         set_tests(made, {}, std::make_shared<estimate::Gpu>(estimate::find_gpu("h100")), {.seconds = 500});
         return made;
     }();

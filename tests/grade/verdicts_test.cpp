@@ -61,8 +61,36 @@ TEST_F(Grading, AKernelForLargeProblemsIsNotEndless) {
     expect_passed(grade({"--test", "size=75"}, "matmul")["keen"]);
 }
 
+TEST_F(Grading, AVariantIsATaskWithItsOwnLaunch) {
+    for (const auto& [lesson, variant] : {std::pair("sobel", "tiled"), std::pair("matmul", "tuned")}) {
+        ASSERT_EQ(run_hiplab({"export", lesson, folder / "class/ada", "--variant", variant}).status, 0);
+        expect_passed(grade({"--variant", variant}, lesson)["ada"]);
+        std::filesystem::remove_all(folder / "class/ada");
+    }
+}
+
+TEST_F(Grading, AKernelMayIncludeCudasHeaders) {
+    hand_in("ada.cu",
+            "#include <cuda.h>\n#include <cuda_runtime.h>\n#include \"device_launch_parameters.h\"\n" +
+                vector_kernel(right_body));
+    expect_passed(grade()["ada"]);
+}
+
+// With this seed, neither writes outside the buffer at any size.
+TEST_F(Grading, AListInAnyOrderMustStillStartAtTheFrontAndHaveNoGap) {
+    hand_in("shifted.hip", lesson_file("scan/exercises/reserve.wrong.hip"));
+    hand_in("gaps.hip", R"(__global__ void pack(const int* in, int* out, int* taken, int n) {
+        int i = blockIdx.x * blockDim.x + threadIdx.x;
+        if (i < n && in[i] >= 128) out[i] = i;
+    })");
+    const Json marks = grade({"--exercise", "reserve", "--seed", "1"}, "scan");
+    for (const char* name : {"shifted", "gaps"}) expect_failed(marks[name], "", "with no gap");
+}
+
 TEST_F(Grading, OneSeedGivesOneSetOfMarks) {
     hand_in("clock.hip", vector_kernel("if (i < n) c[i] = a[i] + b[i] + clock64();"));
+    hand_in("deep.hip",
+            "__device__ int f(int n) { return f(n + 1) * f(n); }\n" + vector_kernel("c[0] = f(i);"));
     const Json first = grade({"--output", folder / "first"});
     EXPECT_EQ(grade({"--output", folder / "again", "--jobs", "1"}), first);
     const Json other = grade({"--output", folder / "other", "--seed", "7"});

@@ -1,6 +1,7 @@
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Linker/Linker.h>
 
+#include "base/files.hpp"
 #include "base/process.hpp"
 #include "cpu/clang.hpp"
 #include "cpu/compiler/compiler.hpp"
@@ -17,6 +18,7 @@ std::string name_variable(std::size_t index) { return "__hiplab_name_" + std::to
 std::vector<std::string> device_command(const std::string& architecture,
                                         const std::vector<std::string>& options) {
     std::vector<std::string> command = clang_command(architecture);
+    command.insert(command.end(), {"-isystem", data_folder() / "engine/hiplab/cuda"});
     command.emplace_back("--cuda-device-only");
     command.insert(command.end(), options.begin(), options.end());
     command.insert(command.end(), {"--no-gpu-bundle-output", "-o", "-"});
