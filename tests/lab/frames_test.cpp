@@ -49,8 +49,9 @@ TEST_F(Frames, AFaultThatOnlyALaterFrameHasIsFound) {
 
 // The first poison is white too.
 TEST_F(Frames, AWhitePixelThatIsNeverWrittenIsNotTakenForRight) {
-    use_kernel("in[y * width + x] == in[y * width + max(x - 1, 0)] && "
-               "in[y * width + x] == in[y * width + min(x + 1, width - 1)]");
+    use_kernel(
+        "in[y * width + x] == in[y * width + max(x - 1, 0)] && "
+        "in[y * width + x] == in[y * width + min(x + 1, width - 1)]");
     EXPECT_TRUE(show(1).is_correct());
     EXPECT_TRUE(show(2).is_correct());
     Bytes halves(64, 0);

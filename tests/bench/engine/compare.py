@@ -114,7 +114,7 @@ def beside_oclgrind(hiplab: str, scratch: Path) -> None:
         folder = scratch / job.opencl
         output_of(hiplab, "export", job.lesson, folder, "--variant", job.variant, "--size", job.checked_size)
         ours = partial(checked_launch, hiplab, folder / "main.hip")
-        peer = [HERE / "opencl_peer.py", "Oclgrind", job.opencl, job.checked_size, "1"]
+        peer: list[str | Path] = [HERE / "opencl_peer.py", "Oclgrind", job.opencl, job.checked_size, "1"]
         theirs = partial(number_from, "oclgrind", "--data-races", *peer)
         compare(title_of(job, job.checked_size), [ours], theirs, 100)
 
