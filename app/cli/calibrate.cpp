@@ -17,7 +17,8 @@ ExitStatus calibrate(const Options& options) {
     if (!device.is_gpu())
         throw MachineError("there is no GPU to calibrate: the CPU engine is not one. Run `hiplab doctor`.");
     fmt::print(stderr, "Measuring {}. Leave it otherwise idle for a few seconds.\n", device.name());
-    const estimate::Gpu gpu = lab::calibrate(std::move(survey), device);
+    lab::BlockingSession session(std::move(survey));
+    const estimate::Gpu gpu = lab::calibrate(session, device);
     write_file(file, to_toml(gpu));
     if (options.json) {
         print_json(gpu, file);

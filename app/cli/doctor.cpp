@@ -41,14 +41,14 @@ Lessons lessons_to_test(const Options& options) {
     return lessons.empty() ? course.lessons : lessons;
 }
 
-void try_lessons(const Lessons& lessons, lab::Request base, lab::Survey survey, lab::SelfTest& test,
-                 bool prints) {
-    lab::BlockingSession session(std::move(survey));
+void try_lessons(const Lessons& lessons, const lab::Request& base, lab::BlockingSession& session,
+                 lab::SelfTest& test, bool prints) {
     for (const auto& lesson : lessons) {
         std::fflush(stdout);
         const std::size_t before = test.trials.size(), failed_before = test.failures();
-        base.lesson = lesson;
-        test.try_lesson(base, session);
+        lab::Request request = base;
+        request.lesson = lesson;
+        test.try_lesson(request, session);
         if (!prints) continue;
         const std::size_t count = test.trials.size() - before, failed = test.failures() - failed_before;
         fmt::print("{:<9}{:<21}{} of {} right\n", failed == 0 ? "ok" : "FAILED", lesson->id, count - failed,
@@ -89,7 +89,8 @@ ExitStatus doctor(const Options& options) {
     if (options.self_test) {
         test = {base.device, report, lab::describe_machine(HIPLAB_VERSION, checks)};
         if (usable) {
-            try_lessons(lessons, base, std::move(survey), *test, !options.json);
+            lab::BlockingSession session(std::move(survey));
+            try_lessons(lessons, base, session, *test, !options.json);
         } else {
             // What was found of the machine is all the more worth sending.
             write_file(report, "# hiplab's self-test\n\n" + outcome + "\n\n" + test->preamble);

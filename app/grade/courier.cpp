@@ -11,6 +11,7 @@
 namespace hiplab::grade {
 namespace {
 
+constexpr const char* sandbox_name = "hiplab-sandbox";
 // Room for a question's findings, counts and printed text.
 constexpr std::uint64_t report_bytes = std::uint64_t{1} << 20;
 
@@ -70,6 +71,8 @@ protocol::Sitting Courier::deliver(const protocol::Exam& exam) const {
 }
 
 lab::Check diagnose_sandbox() try {
+    if (!exists(program_folder() / sandbox_name))
+        return {"Grading", lab::Check::State::Absent, "it needs the CPU engine"};
     Courier{.seconds = 30}.deliver({});
     return {"Grading", lab::Check::State::Found, "its sandbox starts"};
 } catch (const MachineError& error) {
@@ -89,7 +92,7 @@ std::vector<protocol::Answer> work_out(const std::vector<protocol::Problem>& pro
 }
 
 std::filesystem::path sandbox_program() {
-    std::filesystem::path program = program_folder() / "hiplab-sandbox";
+    std::filesystem::path program = program_folder() / sandbox_name;
     if (!exists(program)) throw MachineError("hiplab was built without the CPU engine. Run `hiplab doctor`.");
     return program;
 }

@@ -132,7 +132,7 @@ bool measure_pinned(const Device& device, estimate::Gpu& gpu) {
 
 }  // namespace
 
-estimate::Gpu calibrate(Survey survey, const Device& device) {
+estimate::Gpu calibrate(BlockingSession& session, const Device& device) {
     const protocol::DeviceInfo& info = device.info;
     estimate::Gpu gpu{
         .name = info.name, .calibrated = true, .source = "hiplab calibrate, on " + info.architecture};
@@ -146,7 +146,6 @@ estimate::Gpu calibrate(Survey survey, const Device& device) {
         info.unit_shared_bytes;  // No API tells it. On NVIDIA's cards the two are one memory.
     gpu.cache_bytes = std::max(static_cast<double>(info.cache), 0x1p20);
 
-    BlockingSession session(std::move(survey));
     Calibrator bench(session, device);
     constexpr double small = 1024;
     const double large = beyond_the_cache(info);

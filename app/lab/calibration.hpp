@@ -7,7 +7,7 @@
 namespace hiplab::lab {
 
 // Takes some seconds, and up to 1 GB of device memory. Throws MachineError.
-estimate::Gpu calibrate(Survey survey, const Device& device);
+estimate::Gpu calibrate(BlockingSession& session, const Device& device);
 
 // The rate of a copy within device memory, counting what it reads and what it writes, and of multiply-adds.
 struct Ceiling {

@@ -16,7 +16,6 @@ namespace {
 using namespace lab;
 using protocol::Dim3;
 using protocol::Phase;
-using testing::HasSubstr;
 
 Request request_for(const char* lesson) {
     static const course::Course course(data_folder());

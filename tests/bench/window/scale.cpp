@@ -17,11 +17,12 @@ struct Cost {
     double milliseconds, megabytes;
 };
 
-Cost measure_cost(lab::Request request, course::Size size) {
+Cost measure_cost(const lab::Request& usual, course::Size size) {
     const TempFolder mark;
     setenv("HIPLAB_BENCH_OWNER", mark.path.c_str(), 1);
     lab::BlockingSession session({});
     const auto run = [&](course::Size at) {
+        lab::Request request = usual;
         request.size = at;
         const Stopwatch stopwatch;
         const lab::Result result = session.run(request);
@@ -30,7 +31,7 @@ Cost measure_cost(lab::Request request, course::Size size) {
                                      (result.trouble ? result.trouble->reason : lab::summarise(result)));
         return stopwatch.milliseconds();
     };
-    run(request.lesson->small_size);
+    run(usual.lesson->small_size);
     const pid_t runner = find_processes("hiplab-runner", "HIPLAB_BENCH_OWNER=" + mark.path.string()).at(0);
     const double held = read_megabytes(runner, "status", "VmRSS");
     const double milliseconds = run(size);
