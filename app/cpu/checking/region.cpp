@@ -7,19 +7,13 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "cpu/runtime/mapping.hpp"
+
 namespace hiplab::cpu {
 namespace {
 
 // calloc would clear a block that it has handed out before, however little of it is then used.
 constexpr std::size_t least_mapped = std::size_t{256} << 10;
-
-// Filling small pages would take longer than checking does.
-void ask_for_huge_pages(void* data, std::size_t bytes) {
-    // A launch on larger buffers is checked only in part, and may touch little of them.
-    constexpr std::size_t huge_page = std::size_t{2} << 20, most = std::size_t{64} << 20;
-    if (bytes <= most && std::align(huge_page, huge_page, data, bytes) != nullptr)
-        madvise(data, bytes / huge_page * huge_page, MADV_HUGEPAGE);
-}
 
 }  // namespace
 

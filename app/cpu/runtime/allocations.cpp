@@ -95,6 +95,7 @@ void* allocate(MemoryKind kind, std::size_t size) {
         return nullptr;
     auto mapping =
         std::make_unique<Mapping>(size, table().allocations.size() < most_wide_gaps ? gap_size() : narrow_gap);
+    ask_for_huge_pages(mapping->data(), size);
     const std::span memory(mapping->data(), size);
     add({kind, memory, std::move(mapping)});
     table().used += size;

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
+#include <memory>
 #include <new>
 
 namespace hiplab::cpu {
@@ -11,6 +12,13 @@ std::size_t gap_size() {
     rlimit limit{};
     getrlimit(RLIMIT_AS, &limit);
     return std::size_t{1} << (limit.rlim_cur == RLIM_INFINITY ? 35 : 21);
+}
+
+void ask_for_huge_pages(void* data, std::size_t bytes) {
+    // A launch on larger buffers may touch little of them.
+    constexpr std::size_t huge_page = std::size_t{2} << 20, most = std::size_t{64} << 20;
+    if (bytes <= most && std::align(huge_page, huge_page, data, bytes) != nullptr)
+        madvise(data, bytes / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
 Mapping::Mapping(std::size_t size, std::size_t gap) : size_(size), gap_(gap) {

@@ -8,6 +8,8 @@ namespace hiplab::cpu {
 
 // Any 32-bit index into an array of doubles lands within this, unless address space is rationed.
 std::size_t gap_size();
+// Small pages take longer to get and to look up than a simple kernel takes to run.
+void ask_for_huge_pages(void* data, std::size_t bytes);
 
 class Mapping {
 public:
