@@ -45,15 +45,18 @@ std::vector<std::string> command_for(Route route, const std::optional<Questions>
     return command;
 }
 
-// Slurm gives its reason first, and goes on to say what followed from it.
+// Slurm gives its reason first, and goes on to say what followed from it. The reason is lost if the task ends
+// before it is sent.
 std::string telling_line(std::string_view said) {
+    const std::string ended = "the Slurm job was ended: ";
     for (const std::string_view line : split(said, '\n')) {
         if (line.find("***") != line.npos && line.find("CANCELLED") != line.npos)
-            return std::string(trim(line));
+            return ended + std::string(trim(line));
     }
     std::string line = last_line(said);
     if (line.ends_with('.')) line.pop_back();
-    return line;
+    const bool was_ended = line.starts_with("srun: ") && line.find("Terminated") != line.npos;
+    return was_ended ? ended + line : line;
 }
 
 }  // namespace

@@ -57,7 +57,7 @@ TEST_F(GradingOnSlurm, WaitsInTheQueueAndLeavesItWhenKilled) {
 TEST_F(GradingOnSlurm, ItsRefusalIsPassedOn) {
     const test::Run refused = run_hiplab(grade({"--via", "srun --partition=none"}));
     EXPECT_EQ(refused.status, 3);
-    EXPECT_THAT(refused.errors, AllOf(HasSubstr("srun"), HasSubstr("Invalid partition")));
+    EXPECT_THAT(refused.errors, AllOf(HasSubstr("srun"), HasSubstr("invalid partition specified: none")));
 }
 
 }  // namespace

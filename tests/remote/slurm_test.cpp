@@ -40,7 +40,8 @@ TEST_F(Slurm, ItsRefusalsAndItsCancellingAreReported) {
     shell("scancel --name=hiplab");
     const test::Run cancelled = client.finish();
     EXPECT_EQ(cancelled.status, 3);
-    EXPECT_THAT(cancelled.errors, AllOf(HasSubstr("has dropped"), HasSubstr("CANCELLED")));
+    EXPECT_THAT(cancelled.errors, AllOf(HasSubstr("has dropped: the Slurm job was ended"),
+                                        testing::ContainsRegex("CANCELLED|Terminated")));
 }
 
 TEST_F(Slurm, AClientWaitsInTheQueueAndLeavesItHoweverItEnds) {
