@@ -48,9 +48,8 @@ bool add_writes(Instruction& instruction, Writes& writes) {
 }
 
 bool is_barrier(const Instruction& instruction) {
-    const auto* call = dyn_cast<CallInst>(&instruction);
-    return call != nullptr && call->getCalledOperand()->getName() == wait_marker &&
-           waits_for_block(kind_of(*call));
+    const CallInst* wait = as_wait(instruction);
+    return wait != nullptr && waits_for_block(kind_of(*wait));
 }
 
 }  // namespace

@@ -30,9 +30,8 @@ bool is_global(const Instruction& instruction) {
 }
 
 bool is_wait(const Instruction& instruction) {
-    const auto* call = dyn_cast<CallInst>(&instruction);
-    return call != nullptr && call->getCalledOperand()->getName() == wait_marker &&
-           kind_of(*call) != Wait::Rejoin;
+    const CallInst* wait = as_wait(instruction);
+    return wait != nullptr && kind_of(*wait) != Wait::Rejoin;
 }
 
 // Only __restrict__ lets a load pass a store.

@@ -16,11 +16,6 @@ namespace {
 
 using namespace llvm;
 
-CallInst* as_wait(Instruction& instruction) {
-    auto* call = dyn_cast<CallInst>(&instruction);
-    return call != nullptr && call->getCalledOperand()->getName() == wait_marker ? call : nullptr;
-}
-
 bool waits_for_wavefront(Instruction& instruction) {
     const CallInst* wait = as_wait(instruction);
     return wait != nullptr && !waits_for_block(kind_of(*wait));
@@ -48,6 +43,11 @@ CallInst* insert_rejoin(Instruction& before) {
 }
 
 }  // namespace
+
+const CallInst* as_wait(const Instruction& instruction) {
+    const auto* call = dyn_cast<CallInst>(&instruction);
+    return call != nullptr && call->getCalledOperand()->getName() == wait_marker ? call : nullptr;
+}
 
 Wait kind_of(const CallInst& wait) {
     const auto last = static_cast<std::uint64_t>(Wait::Shuffle);
@@ -91,7 +91,7 @@ std::vector<CallInst*> order_waits(Function& step, bool every_loop) {
     std::vector<CallInst*> waits;
     for (std::size_t i = 0; i < blocks.size(); ++i) {
         for (Instruction& instruction : *blocks[i]) {
-            if (CallInst* wait = as_wait(instruction)) waits.push_back(wait);
+            if (as_wait(instruction) != nullptr) waits.push_back(cast<CallInst>(&instruction));
         }
         for (const Loop* loop = loops.getLoopFor(blocks[i]); loop != nullptr; loop = loop->getParentLoop()) {
             if (i + 1 < blocks.size() && loop->contains(blocks[i + 1])) break;

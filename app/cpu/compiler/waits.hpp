@@ -10,6 +10,8 @@
 
 namespace hiplab::cpu {
 
+// Null unless the instruction is a wait.
+const llvm::CallInst* as_wait(const llvm::Instruction& instruction);
 Wait kind_of(const llvm::CallInst& wait);
 
 // Makes a wavefront's lanes wait for each other at every volatile access, as lanes that move together do.
