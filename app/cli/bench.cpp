@@ -1,5 +1,5 @@
 // hiplab bench
-#include "lab/bench.hpp"
+#include "lab/measure/benchmark.hpp"
 
 #include <fmt/core.h>
 
@@ -9,9 +9,9 @@
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"
-#include "lab/figures.hpp"
-#include "lab/operator.hpp"
-#include "lab/wording.hpp"
+#include "lab/launch/runner_client.hpp"
+#include "lab/report/metrics.hpp"
+#include "lab/report/wording.hpp"
 
 namespace hiplab::cli {
 namespace {
@@ -31,7 +31,7 @@ std::vector<lab::Request> make_requests(const Options& options) {
     return requests;
 }
 
-void print_heading(const lab::Request& request, lab::Ceiling ceiling) {
+void print_ceiling(const lab::Request& request, lab::Ceiling ceiling) {
     fmt::print("{}\nCeiling{}: a copy moves {} GB/s, and arithmetic peaks at {} GFLOP/s.\n",
                request.device.is_gpu()
                    ? "Measured " + request.device.where() + "."
@@ -40,13 +40,13 @@ void print_heading(const lab::Request& request, lab::Ceiling ceiling) {
                format_figure(ceiling.gflop_per_s));
 }
 
-void print_table(const lab::Bench& bench) {
+void print_table(const lab::Benchmark& bench) {
     const auto print_row = [](const auto&... cells) {
         fmt::print("{:<14}{:>13}{:>10}{:>10}{:>12}{:>12}\n", cells...);
     };
     const auto figure = [](const std::optional<double>& value) { return value ? format_figure(*value) : ""; };
     print_row("variant", "kernel", "GB/s", "GFLOP/s", "of library", "of ceiling");
-    for (const lab::Bench::Row& row : bench.rows()) {
+    for (const lab::Benchmark::Row& row : bench.rows()) {
         const lab::Sweep::Point& point = *row.point;
         if (!point.kernel_ms) {
             fmt::print("{:<14}{}\n", point.request.variant->id, point.problem);
@@ -68,7 +68,7 @@ ExitStatus bench(const Options& options) {
     std::vector<lab::Request> requests = make_requests(options);
     lab::Survey survey = survey_for(options);
     const lab::Device device = survey.choose(options.device.value_or(""));
-    std::vector<lab::Bench> benches;
+    std::vector<lab::Benchmark> benches;
     for (lab::Request& request : requests) {
         request.device = device;
         if (!options.size) request.size = lab::bench_size(request);
@@ -77,9 +77,9 @@ ExitStatus bench(const Options& options) {
 
     lab::BlockingSession session(std::move(survey));
     const lab::Ceiling ceiling = lab::find_ceiling(session, requests.front());
-    if (!options.json) print_heading(requests.front(), ceiling);
+    if (!options.json) print_ceiling(requests.front(), ceiling);
     bool all_timed = true;
-    for (lab::Bench& one : benches) {
+    for (lab::Benchmark& one : benches) {
         const lab::Request& first = one.sweep.points.front().request;
         if (!options.json) fmt::print("\n{}, {}\n", first.lesson->id, lab::describe_size(first));
         std::fflush(stdout);

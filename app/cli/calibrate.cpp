@@ -1,11 +1,11 @@
 // hiplab calibrate
 #include <fmt/core.h>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"
-#include "lab/calibration.hpp"
+#include "lab/measure/calibration.hpp"
 
 namespace hiplab::cli {
 

@@ -6,7 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"
-#include "course/source_file.hpp"
+#include "course/saved/source_file.hpp"
 
 namespace hiplab::cli {
 namespace {

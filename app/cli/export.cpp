@@ -5,7 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"
-#include "lab/standalone.hpp"
+#include "lab/export/standalone.hpp"
 
 namespace hiplab::cli {
 

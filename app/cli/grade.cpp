@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "base/host.hpp"
+#include "base/os/host.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "cli/commands.hpp"

@@ -1,5 +1,5 @@
 // hiplab hand-in
-#include "course/hand_in.hpp"
+#include "course/saved/hand_in.hpp"
 
 #include <fmt/core.h>
 

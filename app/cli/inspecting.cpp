@@ -4,8 +4,8 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "lab/figures.hpp"
-#include "lab/wording.hpp"
+#include "lab/report/metrics.hpp"
+#include "lab/report/wording.hpp"
 
 namespace hiplab::cli {
 
@@ -32,7 +32,7 @@ void throw_trouble(const lab::Trouble& trouble, const Options& options, const la
     if (options.size) typed.push_back("--size " + *options.size);
     if (options.image && !options.size) typed.push_back("--image " + *options.image);
     const std::string where =
-        request.device.is_gpu() || request.device.site ? request.device.name() : "this machine";
+        request.device.is_gpu() || request.device.remote ? request.device.name() : "this machine";
     if (trouble.cause == lab::Trouble::Cause::TooLarge) {
         throw InputError(fmt::format("{} is too large for {}: {}. Choose a smaller --size.",
                                      typed.empty() ? "the default size" : typed[0], where, trouble.reason));

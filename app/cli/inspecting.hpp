@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options.hpp"
-#include "lab/operator.hpp"
+#include "lab/launch/runner_client.hpp"
 
 namespace hiplab::cli {
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "lab/schedule.hpp"
-#include "lab/wording.hpp"
+#include "lab/launch/program/schedule.hpp"
+#include "lab/report/wording.hpp"
 
 namespace hiplab::cli {
 namespace {
@@ -348,14 +348,14 @@ void print_json(const lab::Sweep& sweep) {
     print(document);
 }
 
-void print_json(const std::vector<lab::Bench>& benches) {
+void print_json(const std::vector<lab::Benchmark>& benches) {
     Json list = Json::array();
-    for (const lab::Bench& bench : benches) {
+    for (const lab::Benchmark& bench : benches) {
         Json document = sweep_json(bench.sweep);
         document["ceiling"] = {{"gb_per_s", bench.ceiling.gb_per_s},
                                {"gflop_per_s", bench.ceiling.gflop_per_s}};
         document["fits_in_cache"] = bench.fits_in_cache();
-        for (const lab::Bench::Row& row : bench.rows()) {
+        for (const lab::Benchmark::Row& row : bench.rows()) {
             Json point = point_json(*row.point);
             point.update({{"gb_per_s", or_null(row.gb_per_s)},
                           {"gflop_per_s", or_null(row.gflop_per_s)},

@@ -4,12 +4,12 @@
 #include "cli/inspecting.hpp"
 #include "course/glossary.hpp"
 #include "grade/mark.hpp"
-#include "lab/bench.hpp"
-#include "lab/diagnosis.hpp"
-#include "lab/exercise.hpp"
-#include "lab/program.hpp"
-#include "lab/self_test.hpp"
-#include "lab/sweep.hpp"
+#include "lab/doctor/diagnosis.hpp"
+#include "lab/doctor/self_test.hpp"
+#include "lab/launch/program/program.hpp"
+#include "lab/measure/benchmark.hpp"
+#include "lab/measure/sweep.hpp"
+#include "lab/teach/exercise.hpp"
 
 namespace hiplab::cli {
 
@@ -32,7 +32,7 @@ void print_json(const lab::Result& result, const Inspected& inspected);
 std::string report_json(const lab::ProgramRequest& request, const lab::ProgramResult& result);
 void print_estimate_json(const lab::Result& result);
 void print_json(const lab::Sweep& sweep);
-void print_json(const std::vector<lab::Bench>& benches);
+void print_json(const std::vector<lab::Benchmark>& benches);
 void print_json(const estimate::Gpu& gpu, const std::string& file);
 void print_json(std::string_view error, ExitStatus status);
 

@@ -1,15 +1,15 @@
 // hiplab launch
 #include <fmt/core.h>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/units.hpp"
 #include "cli/commands.hpp"
 #include "cli/inspecting.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"
-#include "lab/export.hpp"
-#include "lab/operator.hpp"
-#include "lab/wording.hpp"
+#include "lab/launch/runner_client.hpp"
+#include "lab/report/png.hpp"
+#include "lab/report/wording.hpp"
 
 namespace hiplab::cli {
 namespace {

@@ -3,10 +3,10 @@
 #include <cstdio>
 
 #include "base/errors.hpp"
-#include "base/tuning.hpp"
+#include "base/os/tuning.hpp"
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
-#include "lab/questions.hpp"
+#include "lab/remote/askpass.hpp"
 
 namespace hiplab::cli {
 namespace {

@@ -6,13 +6,13 @@
 #include <csignal>
 #include <iostream>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/units.hpp"
 #include "cli/commands.hpp"
 #include "cli/inspecting.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"
-#include "lab/schedule.hpp"
+#include "lab/launch/program/schedule.hpp"
 
 namespace hiplab::cli {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "lab/site.hpp"
+#include "lab/remote/remote_host.hpp"
 
 namespace hiplab::cli {
 namespace {
@@ -26,9 +26,9 @@ double parse_timeout(std::string_view text) {
 }
 
 // Tells of what would otherwise look like a hang.
-auto tell_of_site(const lab::Route& route) {
-    return [route, last = lab::Site::Status()](const lab::Site::Status& status) mutable {
-        if (status.state == lab::Site::State::Queued) {
+auto tell_of_host(const lab::Route& route) {
+    return [route, last = lab::RemoteHost::Status()](const lab::RemoteHost::Status& status) mutable {
+        if (status.state == lab::RemoteHost::State::Queued) {
             if (last.state != status.state)
                 fmt::print(stderr, "hiplab: waiting in the queue{}. Ctrl-C leaves it.\n",
                            route.remote.empty() ? "" : " " + route.place());
@@ -157,9 +157,9 @@ lab::Survey survey_for(const Options& options) {
     std::vector<lab::Backend> backends(lab::all_backends.begin(), lab::all_backends.end());
     with_flag("--device", options.device, [&](const std::string& id) { backends = {lab::backend_of(id)}; });
     const lab::Route route = read_route(options);
-    const lab::Site::Options ways{.idle_seconds = read_idle(options), .on_change = tell_of_site(route)};
-    lab::Survey survey =
-        lab::survey_devices(backends, route.is_here() ? nullptr : std::make_shared<lab::Site>(route, ways));
+    const lab::RemoteHost::Options ways{.idle_seconds = read_idle(options), .on_change = tell_of_host(route)};
+    lab::Survey survey = lab::survey_devices(
+        backends, route.is_here() ? nullptr : std::make_shared<lab::RemoteHost>(route, ways));
     survey.on_wait = tell_of_turn();
     return survey;
 }

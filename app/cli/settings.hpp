@@ -3,9 +3,9 @@
 
 #include "base/errors.hpp"
 #include "cli/options.hpp"
-#include "lab/request.hpp"
-#include "lab/route.hpp"
-#include "lab/survey.hpp"
+#include "lab/launch/devices/survey.hpp"
+#include "lab/launch/request.hpp"
+#include "lab/remote/route.hpp"
 
 namespace hiplab::cli {
 

@@ -1,5 +1,5 @@
 // hiplab setup
-#include "lab/setup.hpp"
+#include "lab/remote/setup.hpp"
 
 #include <fmt/core.h>
 

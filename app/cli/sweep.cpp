@@ -1,5 +1,5 @@
 // hiplab sweep
-#include "lab/sweep.hpp"
+#include "lab/measure/sweep.hpp"
 
 #include <fmt/core.h>
 
@@ -12,8 +12,8 @@
 #include "cli/inspecting.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"
-#include "lab/figures.hpp"
-#include "lab/wording.hpp"
+#include "lab/report/metrics.hpp"
+#include "lab/report/wording.hpp"
 
 namespace hiplab::cli {
 namespace {

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"
-#include "lab/validation.hpp"
+#include "lab/teach/validation.hpp"
 
 namespace hiplab::cli {
 namespace {
@@ -49,7 +49,7 @@ ExitStatus validate(const Options& typed) {
     lab::Survey survey = survey_for(options);
     lab::Request base{.device = survey.choose(options.device.value_or("")), .gpu = read_gpu(options)};
     base.timeout_seconds = read_timeout(options).value_or(base.timeout_seconds);
-    if (base.device.site && !options.json)
+    if (base.device.remote && !options.json)
         fmt::print("Kernels are launched on {}. Checks, counts and whole programs run on this machine.\n",
                    base.device.name());
     lab::Workshop workshop(base.device.is_gpu() ? std::move(survey) : lab::Survey());

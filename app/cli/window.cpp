@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
-#include "base/scratch_folder.hpp"
+#include "base/os/files.hpp"
+#include "base/os/scratch_folder.hpp"
 #include "base/text.hpp"
 #include "base/user_files.hpp"
 #include "cli/commands.hpp"

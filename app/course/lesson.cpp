@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 
 namespace hiplab::course {

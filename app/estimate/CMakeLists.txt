@@ -1,2 +1,2 @@
-hiplab_library(estimate explain.cpp gpu.cpp model.cpp)
+hiplab_library(estimate)
 target_link_libraries(estimate PUBLIC protocol PRIVATE course fmt::fmt)

@@ -6,9 +6,9 @@
 #include <array>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
-#include "course/table.hpp"
+#include "course/reading/table.hpp"
 
 namespace hiplab::estimate {
 namespace {

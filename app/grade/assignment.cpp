@@ -7,7 +7,7 @@
 
 #include "base/errors.hpp"
 #include "grade/marking.hpp"
-#include "runner/host_data.hpp"
+#include "workers/runner/host/host_data.hpp"
 
 namespace hiplab::grade {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "grade/courier.hpp"
 #include "grade/work.hpp"
-#include "lab/request.hpp"
+#include "lab/launch/request.hpp"
 
 namespace hiplab::grade {
 

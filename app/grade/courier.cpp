@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "base/files.hpp"
 #include "base/foreign_text.hpp"
-#include "base/process.hpp"
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
 #include "protocol/channel.hpp"
 

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <functional>
 
-#include "lab/diagnosis.hpp"
-#include "lab/route.hpp"
+#include "lab/doctor/diagnosis.hpp"
+#include "lab/remote/route.hpp"
 #include "protocol/exam.hpp"
 
 namespace hiplab::grade {

@@ -6,8 +6,8 @@
 
 #include <fstream>
 
-#include "base/files.hpp"
 #include "base/foreign_text.hpp"
+#include "base/os/files.hpp"
 #include "base/user_files.hpp"
 #include "protocol/codec.hpp"
 

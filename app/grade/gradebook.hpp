@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "base/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 #include "grade/mark.hpp"
 
 namespace hiplab::grade {

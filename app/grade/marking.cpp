@@ -9,9 +9,9 @@
 #include "base/errors.hpp"
 #include "base/foreign_text.hpp"
 #include "base/text.hpp"
-#include "lab/estimating.hpp"
-#include "lab/wording.hpp"
-#include "runner/host_data.hpp"
+#include "lab/launch/estimating.hpp"
+#include "lab/report/wording.hpp"
+#include "workers/runner/host/host_data.hpp"
 
 namespace hiplab::grade {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "grade/assignment.hpp"
 #include "grade/mark.hpp"
-#include "lab/exercise.hpp"
+#include "lab/teach/exercise.hpp"
 
 namespace hiplab::grade {
 

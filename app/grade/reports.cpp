@@ -7,7 +7,7 @@
 
 #include "base/foreign_text.hpp"
 #include "base/text.hpp"
-#include "lab/wording.hpp"
+#include "lab/report/wording.hpp"
 
 namespace hiplab::grade {
 namespace {

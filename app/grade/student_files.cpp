@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <memory>
 
-#include "base/descriptor.hpp"
 #include "base/errors.hpp"
-#include "base/files.hpp"
 #include "base/foreign_text.hpp"
+#include "base/os/descriptor.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 

@@ -11,7 +11,7 @@
 #include "base/foreign_text.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "course/hand_in.hpp"
+#include "course/saved/hand_in.hpp"
 #include "grade/student_files.hpp"
 
 namespace hiplab::grade {

@@ -5,11 +5,11 @@
 #include <future>
 #include <utility>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
+#include "gui/desktop/window.hpp"
 #include "gui/keys.hpp"
 #include "gui/panels/guide.hpp"
 #include "gui/state/lesson_watch.hpp"
-#include "gui/window.hpp"
 
 namespace hiplab::gui {
 namespace {
@@ -130,7 +130,8 @@ private:
 
     bool shows_remote_result() const {
         return connection_.state() == Connection::State::Connected && !bench_.activity().running &&
-               bench_.judged() != nullptr && (bench_.judged()->request.device.site || bench_.judged()->program);
+               bench_.judged() != nullptr &&
+               (bench_.judged()->request.device.remote || bench_.judged()->program);
     }
 
     void attend_connection() {

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "course/bookmark.hpp"
-#include "course/progress.hpp"
-#include "lab/diagnosis.hpp"
-#include "lab/request.hpp"
-#include "lab/route.hpp"
+#include "course/saved/progress.hpp"
+#include "lab/doctor/diagnosis.hpp"
+#include "lab/launch/request.hpp"
+#include "lab/remote/route.hpp"
 
 namespace hiplab::gui {
 

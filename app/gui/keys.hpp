@@ -1,7 +1,7 @@
 // What each of GLFW's keys means, to the window and to the editor.
 #pragma once
 
-#include "gui/window.hpp"
+#include "gui/desktop/window.hpp"
 
 namespace hiplab::gui {
 

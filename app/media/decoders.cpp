@@ -12,8 +12,8 @@
 #include <regex>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
-#include "base/process.hpp"
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 
 namespace hiplab::media {
 namespace {

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "base/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 #include "media/picture.hpp"
 
 namespace hiplab::media {

@@ -14,8 +14,8 @@
 #include <stb_image_resize2.h>
 #endif
 
-#include "base/descriptor.hpp"
 #include "base/errors.hpp"
+#include "base/os/descriptor.hpp"
 #include "media/decoders.hpp"
 
 namespace hiplab::media {

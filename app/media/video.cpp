@@ -8,7 +8,7 @@
 #include <fstream>
 
 #include "base/errors.hpp"
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
 #include "media/decoders.hpp"
 #include "media/frames.hpp"

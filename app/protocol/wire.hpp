@@ -9,7 +9,7 @@
 #include <array>
 #include <deque>
 
-#include "base/descriptor.hpp"
+#include "base/os/descriptor.hpp"
 #include "base/stopwatch.hpp"
 #include "protocol/channel.hpp"
 

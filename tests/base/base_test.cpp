@@ -3,8 +3,8 @@
 #include <csignal>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
-#include "base/process.hpp"
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "support/fixtures.hpp"

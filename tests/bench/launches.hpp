@@ -2,7 +2,7 @@
 #pragma once
 
 #include "course/lesson.hpp"
-#include "lab/operator.hpp"
+#include "lab/launch/runner_client.hpp"
 #include "support/measurements.hpp"
 
 namespace hiplab::test {

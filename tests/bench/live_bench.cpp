@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <semaphore>
 
-#include "base/files.hpp"
-#include "base/tuning.hpp"
-#include "lab/launcher.hpp"
-#include "lab/wording.hpp"
+#include "base/os/files.hpp"
+#include "base/os/tuning.hpp"
+#include "lab/launch/launcher.hpp"
+#include "lab/report/wording.hpp"
 #include "media/frames.hpp"
 
 namespace hiplab::test {

@@ -2,9 +2,9 @@
 // a runner's first kernel so slow that it is not repeated, so `hiplab launch` would show it only a warm-up.
 #include <fmt/core.h>
 
-#include "base/files.hpp"
-#include "lab/operator.hpp"
-#include "lab/wording.hpp"
+#include "base/os/files.hpp"
+#include "lab/launch/runner_client.hpp"
+#include "lab/report/wording.hpp"
 
 namespace hiplab::test {
 namespace {

@@ -1,7 +1,7 @@
 // `launch --check` and `--shuffle`, and `run --check` on beginners' faults.
 #include <gmock/gmock.h>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "cli/outcome.hpp"
 #include "support/fixtures.hpp"
 

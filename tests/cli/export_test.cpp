@@ -1,7 +1,7 @@
 // `hiplab export`: each kind of variant becomes a program that runs and checks itself.
 #include <gmock/gmock.h>
 
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "cli/outcome.hpp"
 #include "media/picture.hpp"
 #include "support/fixtures.hpp"

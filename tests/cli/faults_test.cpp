@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "cli/outcome.hpp"
 #include "media/picture.hpp"
 #include "support/fixtures.hpp"

@@ -1,7 +1,7 @@
 // hiplab hand-in, and the other command that reads what the window has saved.
 #include <gmock/gmock.h>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "support/fixtures.hpp"
 #include "support/product.hpp"
 

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
 #include "cli/outcome.hpp"
 #include "support/fixtures.hpp"

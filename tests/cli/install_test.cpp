@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
-#include "base/process.hpp"
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
 #include "cli/outcome.hpp"
 #include "support/fixtures.hpp"

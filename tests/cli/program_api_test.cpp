@@ -1,7 +1,7 @@
 // The programs in tests/data/programs, which between them use what docs/supported.md lists.
 #include <gmock/gmock.h>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "cli/outcome.hpp"
 #include "support/fixtures.hpp"
 

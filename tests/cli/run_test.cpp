@@ -1,7 +1,7 @@
 // `hiplab run`: building, streams, statuses, and the faults of host code.
 #include <gmock/gmock.h>
 
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "cli/outcome.hpp"
 #include "support/fixtures.hpp"
 
@@ -158,7 +158,7 @@ struct Failure {
     const char* says;
 };
 
-constexpr const char* start = "int *d, h[8] = {}; hipMalloc(&d, 32); hipMemset(d, 0, 32);\n";
+constexpr const char* allocation = "int *d, h[8] = {}; hipMalloc(&d, 32); hipMemset(d, 0, 32);\n";
 
 // clang-format off
 const std::array failures = std::to_array<Failure>({
@@ -197,7 +197,7 @@ class HostFault : public testing::TestWithParam<Failure> {};
 
 TEST_P(HostFault, IsOneFindingAtItsLine) {
     const Failure& failure = GetParam();
-    const Outcome outcome = run(program(start + std::string(failure.body)), {"--check"});
+    const Outcome outcome = run(program(allocation + std::string(failure.body)), {"--check"});
     EXPECT_EQ(outcome.status, 1);
     ASSERT_EQ(outcome.json["findings"].size(), 1) << outcome.errors;
     const Json& finding = outcome.json["findings"][0];

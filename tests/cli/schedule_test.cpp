@@ -3,7 +3,7 @@
 
 #include "cli/outcome.hpp"
 #include "estimate/gpu.hpp"
-#include "lab/schedule.hpp"
+#include "lab/launch/program/schedule.hpp"
 #include "support/fixtures.hpp"
 
 namespace hiplab::test {
@@ -12,7 +12,7 @@ namespace {
 using Kind = protocol::Activity::Kind;
 
 // From line 6 on, each line has one step.
-constexpr const char* program = R"(__global__ void touch(char* data) { data[blockIdx.x] = 1; }
+constexpr const char* streams_program = R"(__global__ void touch(char* data) { data[blockIdx.x] = 1; }
 int main() {
     const int size = 1 << 20; char *up, *down, *pinned, *pageable = (char*)calloc(size, 1);
     hipMalloc(&up, size); hipMalloc(&down, size); hipHostMalloc(&pinned, 2 * size);
@@ -36,7 +36,8 @@ int main() {
 
 TEST(Schedule, StreamsOverlapUnlessSomethingOrdersThem) {
     const TempFolder folder;
-    const Outcome outcome(run_hiplab({"run", folder.write("main.hip", program), "--profile", "--json"}));
+    const Outcome outcome(
+        run_hiplab({"run", folder.write("main.hip", streams_program), "--profile", "--json"}));
     std::map<int, double> start, end;
     for (const Json& step : outcome.json["timeline"]) {
         start[step["line"]] = step["estimated_start_ms"];

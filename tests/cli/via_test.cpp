@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "cli/outcome.hpp"
-#include "lab/route.hpp"
+#include "lab/remote/route.hpp"
 #include "support/fixtures.hpp"
 
 namespace hiplab::test {

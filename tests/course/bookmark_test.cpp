@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "support/fixtures.hpp"
 
 namespace hiplab::test {

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "cli/outcome.hpp"
 #include "course/glossary.hpp"

@@ -5,7 +5,7 @@
 #include <regex>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "support/fixtures.hpp"
 
 namespace hiplab::test {

@@ -1,11 +1,11 @@
-#include "course/progress.hpp"
+#include "course/saved/progress.hpp"
 
 #include <gmock/gmock.h>
 
 #include <thread>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "support/fixtures.hpp"
 #include "support/full_disk.hpp"
 

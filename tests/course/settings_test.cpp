@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "course/lesson.hpp"
 #include "support/fixtures.hpp"
 

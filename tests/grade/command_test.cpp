@@ -1,5 +1,5 @@
 // What `hiplab grade` writes, what it keeps, and what it refuses.
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "grade/grading.hpp"
 
 namespace hiplab::test {

@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "cli/outcome.hpp"
 #include "support/fixtures.hpp"
 

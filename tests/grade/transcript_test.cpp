@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "grade/marking.hpp"
 
 namespace hiplab::test {

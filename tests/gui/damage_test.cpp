@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "gui/window.hpp"
+#include "gui/desktop/window.hpp"
 #include "support/desktop.hpp"
 
 namespace hiplab::test {

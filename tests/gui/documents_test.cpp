@@ -1,7 +1,7 @@
 // Keeping edits in step with their files.
 #include <gmock/gmock.h>
 
-#include "gui/state/documents.hpp"
+#include "gui/state/editing/documents.hpp"
 #include "support/fixtures.hpp"
 #include "support/full_disk.hpp"
 

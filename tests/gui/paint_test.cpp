@@ -1,5 +1,5 @@
 // A texel of a shrunken picture is the mean of its samples, at the edges too.
-#include "gui/widgets/paint.hpp"
+#include "gui/widgets/data/paint.hpp"
 
 #include <gtest/gtest.h>
 

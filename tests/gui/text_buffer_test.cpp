@@ -2,10 +2,10 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "base/files.hpp"
-#include "gui/state/changes.hpp"
-#include "gui/state/text_buffer.hpp"
-#include "gui/widgets/syntax.hpp"
+#include "base/os/files.hpp"
+#include "gui/state/editing/changes.hpp"
+#include "gui/state/editing/text_buffer.hpp"
+#include "gui/widgets/text/syntax.hpp"
 
 namespace hiplab::test {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "gui/widgets/markdown.hpp"
+#include "gui/widgets/data/paint.hpp"
 #include "gui/widgets/number_field.hpp"
-#include "gui/widgets/paint.hpp"
-#include "gui/widgets/syntax.hpp"
+#include "gui/widgets/text/markdown.hpp"
+#include "gui/widgets/text/syntax.hpp"
 
 namespace hiplab::test {
 namespace {

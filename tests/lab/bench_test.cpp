@@ -1,10 +1,10 @@
 // What a bench asks of a GPU and makes of the answers, and that a lesson's quick loop is its plain one's equal.
-#include "lab/bench.hpp"
+#include "lab/measure/benchmark.hpp"
 
 #include <gmock/gmock.h>
 
-#include "base/files.hpp"
-#include "runner/referee.hpp"
+#include "base/os/files.hpp"
+#include "workers/runner/host/referee.hpp"
 
 namespace hiplab::test {
 namespace {
@@ -34,7 +34,7 @@ TEST(BenchSize, IsFarBeyondTheCacheAndLeavesASmallCardHalfItsMemory) {
 }
 
 TEST(BenchRows, AWrongKernelHasNoRateHoweverFastItIs) {
-    Bench bench(on_a_gpu("matmul"));
+    Benchmark bench(on_a_gpu("matmul"));
     bench.ceiling = {.gb_per_s = 3000, .gflop_per_s = 0x1p37 / 2e6};  // The job's arithmetic in 2 ms.
     EXPECT_EQ(conclude(bench), "No kernel has a time.");
     const std::map<std::string, double> times{
@@ -42,7 +42,7 @@ TEST(BenchRows, AWrongKernelHasNoRateHoweverFastItIs) {
     while (const std::optional<Request> next = bench.next())
         bench.sweep.accept(timed(times.at(next->variant->id), next->variant->id == "tiled" ? 1 : 0, *next));
 
-    const std::vector<Bench::Row> rows = bench.rows();
+    const std::vector<Benchmark::Row> rows = bench.rows();
     EXPECT_THAT(rows.at(0).of_library, testing::Optional(testing::DoubleEq(0.1)));
     EXPECT_THAT(rows.at(0).of_ceiling, testing::Optional(testing::DoubleEq(0.05)));
     EXPECT_FALSE(rows.at(1).of_ceiling || rows.at(1).of_library || rows.at(1).gb_per_s);
@@ -62,7 +62,7 @@ TEST(QuickLoop, TakesThePlainOnesPlaceAndGivesTheSameBits) {
     for (const std::uint64_t n : {1, 128, 291}) {
         Request plain = on_a_gpu("matmul");
         plain.size = {n, 1};
-        const Request quick = Bench(plain).next().value();
+        const Request quick = Benchmark(plain).next().value();
         EXPECT_EQ(quick.variant->task.loop.source, read_text_file(plain.lesson->folder / "quick-loop.cpp"));
         EXPECT_TRUE(answer(quick) == answer(plain)) << n;
     }

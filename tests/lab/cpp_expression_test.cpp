@@ -1,5 +1,5 @@
 // A lesson's expressions as C++.
-#include "lab/cpp_expression.hpp"
+#include "lab/export/cpp_expression.hpp"
 
 #include <gtest/gtest.h>
 

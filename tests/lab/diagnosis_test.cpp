@@ -1,4 +1,4 @@
-#include "lab/diagnosis.hpp"
+#include "lab/doctor/diagnosis.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

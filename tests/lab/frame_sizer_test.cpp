@@ -1,11 +1,11 @@
 // The size of a video's frames, on links that are made up.
-#include "lab/frame_sizer.hpp"
+#include "lab/launch/frame_sizer.hpp"
 
 #include <gtest/gtest.h>
 
 #include <set>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 
 namespace hiplab::test {
 namespace {

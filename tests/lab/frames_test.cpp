@@ -1,8 +1,8 @@
 // A video's frames are spot-checked once the kernel has got one right. That must hide no fault.
 #include <gmock/gmock.h>
 
-#include "base/files.hpp"
-#include "lab/operator.hpp"
+#include "base/os/files.hpp"
+#include "lab/launch/runner_client.hpp"
 #include "support/fixtures.hpp"
 #include "support/product.hpp"
 
@@ -76,9 +76,9 @@ TEST_F(Frames, AnotherKernelOrGridIsNotTrustedForTheLastOnesSake) {
 TEST_F(Frames, VerdictsKeepComingWhileFramesDoNotWaitForThem) {
     use_kernel("true");
     int verdicts = 0;
-    lab::Operator runner({}, {.report = [&](const lab::Result& result) { verdicts += result.is_correct(); },
-                              .progress = [](const protocol::Progress&) {},
-                              .abandon = [](double) { return false; }});
+    lab::RunnerClient runner({}, {.report = [&](const lab::Result& result) { verdicts += result.is_correct(); },
+                                  .progress = [](const protocol::Progress&) {},
+                                  .abandon = [](double) { return false; }});
     const Stopwatch clock;
     for (std::uint64_t ticket = 1; verdicts < 12 && clock.seconds() < 60; ++ticket) {
         request.choose_picture({8, 8, Bytes(64, static_cast<std::uint8_t>(ticket))});

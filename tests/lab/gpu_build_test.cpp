@@ -1,10 +1,10 @@
 // Whole programs are really built by hipcc and nvcc, where those are installed. No GPU runs them here.
-#include "lab/gpu_build.hpp"
+#include "lab/launch/program/gpu_build.hpp"
 
 #include <gmock/gmock.h>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "support/fixtures.hpp"
 
 namespace hiplab::test {

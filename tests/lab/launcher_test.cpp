@@ -1,12 +1,12 @@
 // The launcher with real runners.
-#include "lab/launcher.hpp"
+#include "lab/launch/launcher.hpp"
 
 #include <gmock/gmock.h>
 #include <unistd.h>
 
 #include <csignal>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "support/fixtures.hpp"
 #include "support/product.hpp"
 

@@ -4,10 +4,10 @@
 
 #include <set>
 
-#include "base/files.hpp"
-#include "lab/survey.hpp"
-#include "lab/watchdog.hpp"
-#include "lab/wording.hpp"
+#include "base/os/files.hpp"
+#include "lab/launch/devices/survey.hpp"
+#include "lab/launch/watchdog.hpp"
+#include "lab/report/wording.hpp"
 #include "support/fixtures.hpp"
 
 namespace hiplab::test {

@@ -1,11 +1,11 @@
 // Hosts and prefixes stay text on their way to another machine.
-#include "lab/route.hpp"
+#include "lab/remote/route.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
 #include "base/errors.hpp"
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "support/product.hpp"
 
 namespace hiplab::test {

@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "base/errors.hpp"
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "media/live_feed.hpp"
 #include "support/fixtures.hpp"
 

@@ -4,10 +4,10 @@
 
 #include <thread>
 
-#include "base/files.hpp"
-#include "base/process.hpp"
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 #include "base/text.hpp"
-#include "lab/tunnel.hpp"
+#include "lab/remote/tunnel.hpp"
 
 namespace hiplab::test {
 

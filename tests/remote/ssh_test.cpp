@@ -4,9 +4,9 @@
 #include <csignal>
 #include <deque>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "cli/outcome.hpp"
-#include "lab/tunnel.hpp"
+#include "lab/remote/tunnel.hpp"
 #include "remote/servers.hpp"
 #include "support/background.hpp"
 

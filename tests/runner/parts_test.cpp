@@ -7,10 +7,10 @@
 #include <set>
 
 #include "protocol/limits.hpp"
-#include "runner/builtin_headers.hpp"
-#include "runner/diagnostics.hpp"
-#include "runner/host_data.hpp"
-#include "runner/sampling.hpp"
+#include "workers/runner/host/builtin_headers.hpp"
+#include "workers/runner/host/diagnostics.hpp"
+#include "workers/runner/host/host_data.hpp"
+#include "workers/runner/host/sampling.hpp"
 
 namespace hiplab::test {
 namespace {

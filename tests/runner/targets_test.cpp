@@ -2,9 +2,9 @@
 // cards.
 #include <gmock/gmock.h>
 
-#include "base/files.hpp"
-#include "lab/request.hpp"
-#include "lab/runner_link.hpp"
+#include "base/os/files.hpp"
+#include "lab/launch/devices/runner_link.hpp"
+#include "lab/launch/request.hpp"
 #include "support/course.hpp"
 #include "support/fixtures.hpp"
 

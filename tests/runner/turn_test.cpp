@@ -1,5 +1,5 @@
 // Turns on a shared device.
-#include "runner/turn.hpp"
+#include "workers/runner/host/turn.hpp"
 
 #include <gmock/gmock.h>
 

@@ -15,7 +15,7 @@
 #include <iostream>
 #include <map>
 
-#include "sandbox/parts.hpp"
+#include "workers/sandbox/parts.hpp"
 
 namespace hiplab::sandbox {
 namespace {

@@ -1,7 +1,7 @@
 // hiplab's command line, running while a test does something else.
 #pragma once
 
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "support/product.hpp"
 
 namespace hiplab::test {

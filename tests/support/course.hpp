@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "course/lesson.hpp"
 
 namespace hiplab::test {

@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "base/process.hpp"
+#include "base/os/process.hpp"
 #include "support/fixtures.hpp"
 #include "support/product.hpp"
 

@@ -5,7 +5,7 @@
 #include <sstream>
 #include <thread>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/stopwatch.hpp"
 
 namespace hiplab::test {

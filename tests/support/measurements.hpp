@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "support/product.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "base/files.hpp"
-#include "base/process.hpp"
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 #include "support/fixtures.hpp"
 
 namespace hiplab::test {

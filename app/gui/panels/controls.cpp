@@ -5,7 +5,7 @@
 #include "base/units.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets/number_field.hpp"
-#include "lab/wording.hpp"
+#include "lab/report/wording.hpp"
 
 namespace hiplab::gui {
 namespace {

@@ -8,7 +8,7 @@ namespace {
 
 std::string label_of(const Bench& bench, const lab::Device& device) {
     if (device.is_gpu()) return device.name() + " (" + device.id() + ")";
-    if (device.site) return device.name();
+    if (device.remote) return device.name();
     return bench.devices().size() == 1 ? "No GPU: CPU engine" : "CPU engine";
 }
 

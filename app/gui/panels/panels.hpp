@@ -4,12 +4,12 @@
 #include <array>
 
 #include "gui/state/bench.hpp"
-#include "gui/widgets/buffer_view.hpp"
-#include "gui/widgets/code_editor.hpp"
-#include "gui/widgets/code_view.hpp"
+#include "gui/widgets/data/buffer_view.hpp"
 #include "gui/widgets/file_dialog.hpp"
-#include "gui/widgets/markdown.hpp"
-#include "lab/figures.hpp"
+#include "gui/widgets/text/code_editor.hpp"
+#include "gui/widgets/text/code_view.hpp"
+#include "gui/widgets/text/markdown.hpp"
+#include "lab/report/metrics.hpp"
 
 namespace hiplab::gui {
 

@@ -6,7 +6,7 @@
 
 #include "base/units.hpp"
 #include "gui/panels/panels.hpp"
-#include "lab/wording.hpp"
+#include "lab/report/wording.hpp"
 
 namespace hiplab::gui {
 namespace {

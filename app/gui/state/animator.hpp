@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/stopwatch.hpp"
-#include "lab/request.hpp"
+#include "lab/launch/request.hpp"
 
 namespace hiplab::gui {
 

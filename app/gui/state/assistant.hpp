@@ -6,7 +6,7 @@
 #include <future>
 #include <thread>
 
-#include "lab/observation.hpp"
+#include "lab/teach/observation.hpp"
 
 namespace hiplab::gui {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "lab/export.hpp"
+#include "lab/report/png.hpp"
 
 namespace hiplab::gui {
 namespace {
@@ -235,7 +235,7 @@ void Bench::start(const lab::Request& request) {
         pictures_.set_paused(false);
     launched_ = request;
     // A whole picture, timed with care, would hold up a video on a slow link.
-    if (request.device.site && has_video() && is_playing()) launched_.options.repeat = false;
+    if (request.device.remote && has_video() && is_playing()) launched_.options.repeat = false;
     // While it plays, new settings take over from the frame on screen.
     animator_.is_playing&& is_animated() ? animator_.advance(launched_) : animator_.rewind();
     launched_ticket_ = launcher_.value().submit(launched_);
@@ -314,7 +314,7 @@ void Bench::restore(const lab::Request& past) {
     lab::Request controls = past;
     controls.picture = request().picture;
     controls.options = request().options;
-    if (controls.device.site && std::ranges::count(devices_, controls.device) == 0)
+    if (controls.device.remote && std::ranges::count(devices_, controls.device) == 0)
         controls.device = request().device;
     if (controls.device.is_gpu()) controls.options.shuffle.reset();
     controls.variant = desk().kernels.latest(past.variant);

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "gui/state/animator.hpp"
+#include "gui/state/editing/kernels.hpp"
 #include "gui/state/frame_rate.hpp"
 #include "gui/state/history.hpp"
 #include "gui/state/insights.hpp"
-#include "gui/state/kernels.hpp"
 #include "gui/state/pictures.hpp"
 #include "gui/state/program.hpp"
-#include "lab/launcher.hpp"
+#include "lab/launch/launcher.hpp"
 
 namespace hiplab::gui {
 

@@ -39,7 +39,7 @@ bool Bench::apply(const course::Settings& settings, bool at_own_size) {
     if (next.device.is_gpu()) {
         next.options.wavefront = next.device.info.wavefront;
     } else if (const auto engine = std::ranges::find_if(devices_, &lab::Device::is_own_engine);
-               engine != devices_.end() && !next.device.site) {
+               engine != devices_.end() && !next.device.remote) {
         next.device = *engine;
     }
     next.options.previews = true;

@@ -2,16 +2,16 @@
 #include <algorithm>
 
 #include "gui/state/bench.hpp"
-#include "lab/site.hpp"
+#include "lab/remote/remote_host.hpp"
 
 namespace hiplab::gui {
 
 void Bench::offer(const std::vector<lab::Device>& remote, const std::optional<lab::Device>& chosen) {
-    std::erase_if(devices_, [](const lab::Device& device) { return device.site != nullptr; });
+    std::erase_if(devices_, [](const lab::Device& device) { return device.remote != nullptr; });
     const auto engine = std::ranges::find_if(devices_, &lab::Device::is_own_engine);
     const lab::Device next = chosen.value_or(engine != devices_.end() ? *engine : lab::Device());
     devices_.insert(devices_.begin(), remote.begin(), remote.end());
-    if (!chosen && !chosen_device().site) return;
+    if (!chosen && !chosen_device().remote) return;
 
     lab::Request& controls = desk().request;
     // A step that needs the engine stays on it.
@@ -26,8 +26,8 @@ void Bench::offer(const std::vector<lab::Device>& remote, const std::optional<la
 }
 
 bool Bench::is_cut_off(const lab::Result& result) {
-    const std::shared_ptr<lab::Site>& site = result.request.device.site;
-    return result.trouble && site && site->status().state == lab::Site::State::Lost;
+    const std::shared_ptr<lab::RemoteHost>& remote = result.request.device.remote;
+    return result.trouble && remote && remote->status().state == lab::RemoteHost::State::Lost;
 }
 
 }  // namespace hiplab::gui

@@ -10,7 +10,7 @@ void Benchmark::start(lab::Request request) {
         if (request.variant->flaw || request.variant->is_program)
             request.choose_variant(request.lesson->variants.front());
         request.size = lab::bench_size(request);
-        state_ = {lab::Bench(request), true};
+        state_ = {lab::Benchmark(request), true};
     } catch (const std::exception& error) {
         state_.failure = error.what();
         return;
@@ -28,7 +28,7 @@ void Benchmark::run(State state, Mailbox& mailbox) const {
     try {
         // Not the workshop's, which would keep its gigabytes afterwards.
         lab::BlockingSession session({}, [&] { return mailbox.is_unwanted.load(); });
-        lab::Bench& bench = state.bench.value();
+        lab::Benchmark& bench = state.bench.value();
         bench.ceiling = lab::find_ceiling(session, bench.sweep.points.front().request);
         for (auto next = bench.next(); next && !mailbox.is_unwanted; next = bench.next()) {
             post();

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "gui/state/assistant.hpp"
-#include "lab/bench.hpp"
+#include "lab/measure/benchmark.hpp"
 
 namespace hiplab::gui {
 
 class Benchmark {
 public:
     struct State {
-        std::optional<lab::Bench> bench;  // It fills in point by point.
+        std::optional<lab::Benchmark> bench;  // It fills in point by point.
         bool is_running = false;
         std::string failure;
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lab/wording.hpp"
+#include "lab/report/wording.hpp"
 
 namespace hiplab::gui {
 namespace {

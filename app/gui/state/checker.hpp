@@ -2,7 +2,7 @@
 // it.
 #pragma once
 
-#include "lab/launcher.hpp"
+#include "lab/launch/launcher.hpp"
 
 namespace hiplab::gui {
 

@@ -6,7 +6,7 @@
 namespace hiplab::gui {
 namespace {
 
-using SiteState = lab::Site::State;
+using HostState = lab::RemoteHost::State;
 
 constexpr double longest_pause_seconds = 30;
 
@@ -14,14 +14,15 @@ constexpr double longest_pause_seconds = 30;
 
 void Connection::connect(const lab::Route& route, const std::string& device) {
     disconnect();
-    site_ = std::make_shared<lab::Site>(
-        route, lab::Site::Options{idle_seconds_, true, [wake = wake_](const lab::Site::Status&) { wake(); }});
+    remote_ = std::make_shared<lab::RemoteHost>(
+        route, lab::RemoteHost::Options{idle_seconds_, true,
+                                        [wake = wake_](const lab::RemoteHost::Status&) { wake(); }});
     wanted_ = device;
     retry();
 }
 
 void Connection::hang_up() {
-    if (site_) site_->close();
+    if (remote_) remote_->close();
     surveyor_ = {};
 }
 
@@ -30,7 +31,7 @@ void Connection::disconnect() {
     hang_up();
     if (state_ == State::Connected) bench_.offer({});
     state_ = State::None;
-    site_.reset();
+    remote_.reset();
     survey_ = {};
     status_ = {};
     trouble_.clear();
@@ -49,8 +50,8 @@ void Connection::retry() {
 void Connection::seek() {
     state_ = State::Seeking;
     pause_.reset();
-    std::packaged_task<lab::Survey()> task([site = site_] {
-        return lab::survey_devices({lab::all_backends.begin(), lab::all_backends.end()}, site);
+    std::packaged_task<lab::Survey()> task([remote = remote_] {
+        return lab::survey_devices({lab::all_backends.begin(), lab::all_backends.end()}, remote);
     });
     survey_ = task.get_future();
     surveyor_ = std::jthread([task = std::move(task), wake = wake_]() mutable {
@@ -61,7 +62,7 @@ void Connection::seek() {
 
 void Connection::answer(const std::string& text) {
     status_.question.reset();
-    site_->answer(text);
+    remote_->answer(text);
 }
 
 std::optional<double> Connection::seconds_to_retry() const {
@@ -71,7 +72,7 @@ std::optional<double> Connection::seconds_to_retry() const {
 bool Connection::update() {
     if (state_ == State::None) return false;
     const State before = state_;
-    const lab::Site::Status last = std::exchange(status_, site_->status());
+    const lab::RemoteHost::Status last = std::exchange(status_, remote_->status());
     has_expected_question_ |= is_expected_ && status_.question && status_.question != last.question;
     // The bench must know this machine's devices first.
     if (survey_.valid() && !bench_.devices().empty() &&
@@ -85,15 +86,15 @@ bool Connection::update() {
         } catch (const std::exception& error) {
             break_off(error.what(), false);
         }
-    } else if (state_ == State::Connected && status_.state == SiteState::Lost) {
+    } else if (state_ == State::Connected && status_.state == HostState::Lost) {
         const lab::Device& used = bench_.chosen_device();
-        wanted_ = used.site ? std::optional(used.id()) : std::nullopt;
+        wanted_ = used.remote ? std::optional(used.id()) : std::nullopt;
         bench_.offer({});
         break_off(status_.reason, status_.may_pass);
     } else if (seconds_to_retry() == 0.0) {
         seek();
-    } else if (state_ == State::Connected && status_.state == SiteState::Resting &&
-               last.state == SiteState::Up) {
+    } else if (state_ == State::Connected && status_.state == HostState::Resting &&
+               last.state == HostState::Up) {
         bench_.notice = {"The device " + route().place() +
                          " was idle, and has been given back. The next launch takes one again."};
     }

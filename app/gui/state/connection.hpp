@@ -5,7 +5,7 @@
 #include <future>
 
 #include "gui/state/bench.hpp"
-#include "lab/site.hpp"
+#include "lab/remote/remote_host.hpp"
 
 namespace hiplab::gui {
 
@@ -33,8 +33,8 @@ public:
 
     State state() const { return state_; }
     // Only unless the state is None.
-    const lab::Route& route() const { return site_->route(); }
-    const lab::Site::Status& status() const { return status_; }
+    const lab::Route& route() const { return remote_->route(); }
+    const lab::RemoteHost::Status& status() const { return status_; }
     // Why it broke, until it is mended.
     const std::string& trouble() const { return trouble_; }
     std::optional<double> seconds_to_retry() const;
@@ -52,8 +52,8 @@ private:
     std::optional<double> idle_seconds_;
     std::function<void()> wake_;
     State state_ = State::None;
-    std::shared_ptr<lab::Site> site_;
-    lab::Site::Status status_;
+    std::shared_ptr<lab::RemoteHost> remote_;
+    lab::RemoteHost::Status status_;
     std::string trouble_;
     std::optional<std::string> wanted_;  // The id of the device to move to, if any.
     bool has_worked_ = false, is_expected_ = false, has_expected_question_ = false;

@@ -5,8 +5,8 @@
 #include <list>
 
 #include "gui/state/benchmark.hpp"
-#include "lab/launcher.hpp"
-#include "lab/sweep.hpp"
+#include "lab/launch/launcher.hpp"
+#include "lab/measure/sweep.hpp"
 
 namespace hiplab::gui {
 

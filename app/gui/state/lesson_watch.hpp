@@ -2,7 +2,7 @@
 #pragma once
 
 #include "course/lesson.hpp"
-#include "gui/state/file_watch.hpp"
+#include "gui/state/editing/file_watch.hpp"
 
 namespace hiplab::gui {
 

@@ -1,7 +1,7 @@
 // The part of the plane that a lesson with `zoom` draws, as its three knobs give it.
 #pragma once
 
-#include "lab/request.hpp"
+#include "lab/launch/request.hpp"
 
 namespace hiplab::gui {
 

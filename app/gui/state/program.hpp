@@ -1,7 +1,7 @@
 // A whole program: its files, how it is to be run, and what came of the last run.
 #pragma once
 
-#include "gui/state/documents.hpp"
+#include "gui/state/editing/documents.hpp"
 #include "gui/state/timeline.hpp"
 
 namespace hiplab::gui {

@@ -1,8 +1,8 @@
 // Keeps the learner's progress in step with its file, which another window may be writing too.
 #pragma once
 
-#include "course/progress.hpp"
-#include "gui/state/file_watch.hpp"
+#include "course/saved/progress.hpp"
+#include "gui/state/editing/file_watch.hpp"
 #include "gui/state/notice.hpp"
 
 namespace hiplab::gui {

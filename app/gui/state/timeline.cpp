@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "lab/schedule.hpp"
+#include "lab/launch/program/schedule.hpp"
 
 namespace hiplab::gui {
 

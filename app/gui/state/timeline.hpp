@@ -1,7 +1,7 @@
 // Sets a program's steps out in rows and columns, in the order that they would have on a GPU.
 #pragma once
 
-#include "lab/program.hpp"
+#include "lab/launch/program/program.hpp"
 
 namespace hiplab::gui {
 

@@ -6,7 +6,7 @@
 namespace hiplab::gui {
 namespace {
 
-using Kind = course::Page::Kind;
+using PageKind = course::Page::Kind;
 using Phase = Visit::Phase;
 
 template <class T>
@@ -16,9 +16,9 @@ bool is_ready(const std::future<T>& future) {
 
 // What a page's progress is saved under. The id is empty if it has none.
 std::pair<course::Part, std::string> record_of(const course::Guide& guide, const course::Page& page) {
-    if (page.kind == Kind::Quiz) return {course::Part::Quiz, guide.quiz[page.index].id};
-    if (page.kind == Kind::Exercise) return {course::Part::Exercise, guide.exercises[page.index].id};
-    return {course::Part::Step, page.kind == Kind::Step ? guide.steps[page.index].id : ""};
+    if (page.kind == PageKind::Quiz) return {course::Part::Quiz, guide.quiz[page.index].id};
+    if (page.kind == PageKind::Exercise) return {course::Part::Exercise, guide.exercises[page.index].id};
+    return {course::Part::Step, page.kind == PageKind::Step ? guide.steps[page.index].id : ""};
 }
 
 template <class T>
@@ -35,15 +35,15 @@ Tutor::Tutor(Bench& bench, Records& records, bool resumes, const std::function<v
 }
 
 const course::Step* Tutor::step() const {
-    return page().kind == Kind::Step ? &lesson_->guide.steps[page().index] : nullptr;
+    return page().kind == PageKind::Step ? &lesson_->guide.steps[page().index] : nullptr;
 }
 
 const course::Quiz* Tutor::quiz() const {
-    return page().kind == Kind::Quiz ? &lesson_->guide.quiz[page().index] : nullptr;
+    return page().kind == PageKind::Quiz ? &lesson_->guide.quiz[page().index] : nullptr;
 }
 
 const course::Exercise* Tutor::exercise() const {
-    return page().kind == Kind::Exercise ? &lesson_->guide.exercises[page().index] : nullptr;
+    return page().kind == PageKind::Exercise ? &lesson_->guide.exercises[page().index] : nullptr;
 }
 
 course::Work Tutor::work_on(const course::Page& page) const {
@@ -111,14 +111,15 @@ void Tutor::recall() {
     visit_ = {};
     if (step() != nullptr) visit_.choice = place_of(step()->choices, work.answer, std::identity());
     if (exercise() != nullptr) visit_.revealed = std::min(work.hints, exercise()->hints.size());
-    if (page().kind == Kind::Questions && !is_presenting_) visit_.revealed = lesson_->guide.questions.size();
+    if (page().kind == PageKind::Questions && !is_presenting_)
+        visit_.revealed = lesson_->guide.questions.size();
     if (quiz() == nullptr) return;
     visit_.choice = place_of(quiz()->options, work.answer, &course::Quiz::Option::text);
     if (visit_.choice) visit_.opened = {*visit_.choice};
 }
 
 void Tutor::turn_to(std::size_t number) {
-    const bool leaves_exercise = answer() != nullptr && pages_[number].kind != Kind::Exercise;
+    const bool leaves_exercise = answer() != nullptr && pages_[number].kind != PageKind::Exercise;
     open_page(number);
     if (leaves_exercise) bench_.apply({});
     if (is_presenting_) return;
@@ -156,7 +157,7 @@ void Tutor::follow(const course::Bookmark& bookmark) {
 course::Bookmark Tutor::bookmark() const {
     // A line is to be typed, so it leaves out what an exercise sets anyway, and what an earlier step has left.
     const bool is_seen =
-        page().kind == Kind::Introduction || (step() != nullptr && visit_.phase != Phase::Asking);
+        page().kind == PageKind::Introduction || (step() != nullptr && visit_.phase != Phase::Asking);
     const bool is_needless = !is_seen && lab::settings_of(bench_.request()) == given_;
     return {lesson_, number_, is_needless ? course::Settings{} : bench_.settings()};
 }
@@ -178,7 +179,7 @@ void Tutor::choose(std::size_t choice) {
 bool Tutor::has_more_to_reveal() const {
     if (step() != nullptr) return visit_.phase == Phase::Asking && (visit_.choice || is_presenting_);
     if (quiz() != nullptr) return is_presenting_ && visit_.opened.empty();
-    return page().kind == Kind::Questions && visit_.revealed < lesson_->guide.questions.size();
+    return page().kind == PageKind::Questions && visit_.revealed < lesson_->guide.questions.size();
 }
 
 void Tutor::reveal() {

@@ -7,8 +7,8 @@
 #include "gui/state/assistant.hpp"
 #include "gui/state/bench.hpp"
 #include "gui/state/records.hpp"
-#include "lab/exercise.hpp"
-#include "lab/experiment.hpp"
+#include "lab/teach/exercise.hpp"
+#include "lab/teach/step.hpp"
 
 namespace hiplab::gui {
 

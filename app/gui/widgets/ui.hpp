@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "gui/state/keystroke.hpp"
+#include "gui/state/editing/keystroke.hpp"
 #include "gui/theme.hpp"
 
 namespace hiplab::gui {

@@ -1,6 +1,6 @@
 // From saving a change to Sobel until the window has the new picture and its verdict, beside hipcc's build of
 // the exported program. The two take turns.
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "bench/window/jobs.hpp"
 
 namespace hiplab::test {

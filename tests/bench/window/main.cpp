@@ -3,7 +3,7 @@
 #include <ctime>
 #include <thread>
 
-#include "base/host.hpp"
+#include "base/os/host.hpp"
 #include "base/text.hpp"
 #include "bench/window/jobs.hpp"
 

@@ -1,5 +1,5 @@
 // The memory of the window and all that it has started, over 10,000 launches of the first lesson.
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 #include "bench/window/jobs.hpp"
 

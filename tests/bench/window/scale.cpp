@@ -3,10 +3,10 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "base/files.hpp"
+#include "base/os/files.hpp"
 #include "bench/window/jobs.hpp"
-#include "lab/operator.hpp"
-#include "lab/wording.hpp"
+#include "lab/launch/runner_client.hpp"
+#include "lab/report/wording.hpp"
 
 namespace hiplab::test {
 namespace {

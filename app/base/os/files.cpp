@@ -1,0 +1,105 @@
+#include "base/os/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/bytes.hpp"
+#include "base/errors.hpp"
+#include "base/foreign_text.hpp"
+#include "base/os/descriptor.hpp"
+#include "base/user_files.hpp"
+
+namespace hiplab {
+namespace fs = std::filesystem;
+namespace {
+
+[[noreturn]] void refuse_read(std::string_view name, std::string_view reason) {
+    throw InputError(fmt::format("cannot read {}: {}.", name, reason));
+}
+
+[[noreturn]] void refuse_write(const fs::path& path, std::string_view reason) {
+    throw InputError(fmt::format("cannot write {}: {}.", path.string(), reason));
+}
+
+fs::path xdg_folder(const char* variable, const char* under_home) {
+    const char* chosen = std::getenv(variable);
+    if (chosen != nullptr && chosen[0] == '/') return fs::path(chosen) / "hiplab";
+    const char* home = std::getenv("HOME");
+    return fs::path(home != nullptr && home[0] == '/' ? home : "/nonexistent") / under_home / "hiplab";
+}
+
+void replace_file(const fs::path& path, std::string_view bytes, bool waits_for_disk) {
+    require_writable(path);
+    std::error_code ignored;
+    if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
+        // A device or a pipe must be written to, not replaced.
+        const Descriptor stream(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+        if (!stream || !stream.write_all(bytes.data(), bytes.size())) refuse_write(path, system_reason());
+        return;
+    }
+    const fs::path target = fs::weakly_canonical(fs::absolute(path), ignored);
+    const fs::path draft = target.parent_path() / fmt::format(".hiplab-{}.part", gettid());
+    const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
+    if (file && fs::exists(target, ignored))
+        fs::permissions(draft, fs::status(target, ignored).permissions(), ignored);
+    if (!file || !file.write_all(bytes.data(), bytes.size()) ||
+        (waits_for_disk && fdatasync(file.get()) != 0) || std::rename(draft.c_str(), target.c_str()) != 0) {
+        const std::string reason = system_reason();
+        fs::remove(draft, ignored);
+        refuse_write(path, reason);
+    }
+}
+
+}  // namespace
+
+std::string read_text_file(const fs::path& path) {
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!file) refuse_read(path.string(), system_reason());
+    if (fs::is_directory(path)) refuse_read(path.string(), "it is a folder");
+
+    Bytes bytes(text_file_limit + 1);
+    std::size_t size = 0;
+    while (const std::size_t count = file.read_some(bytes.data() + size, bytes.size() - size)) size += count;
+    return as_text(bytes.view().substr(0, size), path.string());
+}
+
+std::string as_text(std::string_view bytes, std::string_view name) {
+    if (bytes.find('\0') != std::string_view::npos)
+        refuse_read(name, "it is not UTF-8 text. If it was saved as \"Unicode\" or UTF-16, save it as UTF-8");
+    if (bytes.size() > text_file_limit) refuse_read(name, "it is larger than 1 MiB, the limit for a text file");
+
+    if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+    std::string text;
+    text.reserve(bytes.size());
+    char previous = 0;
+    for (const char letter : bytes) {
+        if (letter != '\n' || previous != '\r') text += letter == '\r' ? '\n' : letter;
+        previous = letter;
+    }
+    return text;
+}
+
+void require_writable(const fs::path& path) {
+    std::error_code ignored;
+    if (!path.has_filename() || fs::is_directory(path, ignored)) refuse_write(path, "it is a folder");
+    const fs::path probe = fs::exists(path, ignored) ? path : fs::absolute(path).parent_path() / ".";
+    if (access(probe.c_str(), W_OK) != 0) refuse_write(path, system_reason());
+}
+
+void write_file(const fs::path& path, std::string_view bytes) { replace_file(path, bytes, false); }
+
+void save_file(const fs::path& path, std::string_view bytes) { replace_file(path, bytes, true); }
+
+fs::path program_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
+
+fs::path data_folder() { return program_folder().parent_path() / "share" / "hiplab"; }
+
+fs::path cache_folder() { return xdg_folder("XDG_CACHE_HOME", ".cache"); }
+
+fs::path user_folder() { return xdg_folder("XDG_DATA_HOME", ".local/share"); }
+
+}  // namespace hiplab

@@ -1,0 +1,154 @@
+#include "base/os/process.hpp"
+
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+
+namespace hiplab {
+namespace {
+
+// A pipe's two ends take turns to copy, while a socket's copy at once, which moves a picture five times as
+// fast. Only a runner gets these: other programs may open /dev/stdin, which a socket refuses.
+void replace_with_socket(Pipe& pipe) {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
+    pipe.reader = Descriptor(ends[0]);
+    pipe.writer = Descriptor(ends[1]);
+}
+
+}  // namespace
+
+std::string Ending::describe() const {
+    if (signal == 0) return "exit status " + std::to_string(status);
+    return "signal " + std::to_string(signal) + ", " + strsignal(signal);
+}
+
+Process::Process(const std::vector<std::string>& command, Group group, Streams streams) : group_(group) {
+    // A child that dies must show up as a failed write, not as the end of this process.
+    std::signal(SIGPIPE, SIG_IGN);
+
+    Pipe in, out, err;
+    if (std::filesystem::path(command.at(0)).filename().string().starts_with("hiplab-runner")) {
+        replace_with_socket(in);
+        replace_with_socket(out);
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (streams == Streams::Piped) {
+        posix_spawn_file_actions_adddup2(&actions, in.reader.get(), STDIN_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, out.writer.get(), STDOUT_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, err.writer.get(), STDERR_FILENO);
+    }
+
+    sigset_t restored;
+    sigemptyset(&restored);
+    sigaddset(&restored, SIGPIPE);
+    sigaddset(&restored, SIGINT);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &restored);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSIGDEF | (group == Group::Own ? POSIX_SPAWN_SETPGROUP : 0));
+
+    std::vector<char*> arguments;
+    arguments.reserve(command.size() + 1);
+    for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
+    arguments.push_back(nullptr);
+    const int failure = posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    if (failure != 0) {
+        errno = failure;
+        throw MachineError("cannot start " + command[0] + ": " + system_reason() + ". Run `hiplab doctor`.");
+    }
+    if (streams == Streams::Inherited) return;
+    input = std::move(in.writer);
+    output = std::move(out.reader);
+    errors = std::move(err.reader);
+}
+
+Process::~Process() {
+    kill();
+    wait();
+}
+
+void Process::kill() const {
+    if (!ending_) ::kill(group_ == Group::Own ? -id_ : id_, SIGKILL);
+}
+
+Ending Process::wait() {
+    if (!ending_) {
+        int status = 0;
+        TEMP_FAILURE_RETRY(waitpid(id_, &status, 0));
+        ending_ =
+            WIFSIGNALED(status) ? Ending{.signal = WTERMSIG(status)} : Ending{.status = WEXITSTATUS(status)};
+    }
+    return *ending_;
+}
+
+bool Process::has_ended() const {
+    siginfo_t info{};
+    return ending_ || waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           info.si_pid != 0;
+}
+
+bool Process::converse(std::string_view text, const std::function<void(std::string_view, bool)>& take,
+                       const std::function<bool()>& stop) {
+    if (input) input.make_non_blocking();
+    std::vector<char> chunk(1 << 18);
+    const auto collect = [&](Descriptor& from) {
+        const std::size_t count = from.read_some(chunk.data(), chunk.size());
+        count == 0 ? from.close() : take({chunk.data(), count}, &from == &errors);
+    };
+    while (!stop || !stop()) {
+        if (text.empty()) input.close();
+        const bool was_over = has_ended();
+        if (!output && !errors && (was_over || !stop)) return true;
+        std::array<pollfd, 3> streams{
+            {{input.get(), POLLOUT, 0}, {output.get(), POLLIN, 0}, {errors.get(), POLLIN, 0}}};
+        const int ready = poll(streams.data(), streams.size(), stop ? 10 : -1);
+        // A child of the child's may keep the pipes open.
+        if (ready == 0 && was_over) return true;
+        if (ready <= 0) continue;
+        if (streams[0].revents != 0) {
+            const ssize_t count = write(input.get(), text.data(), text.size());
+            if (count >= 0 || errno != EAGAIN) text.remove_prefix(count < 0 ? text.size() : std::size_t(count));
+        }
+        if (streams[1].revents != 0) collect(output);
+        if (streams[2].revents != 0) collect(errors);
+    }
+    return false;
+}
+
+CommandResult run_command(const std::vector<std::string>& command, std::string_view input) {
+    Process child(command);
+    CommandResult result;
+    child.converse(
+        input,
+        [&](std::string_view text, bool is_error) { (is_error ? result.errors : result.output) += text; }, {});
+    child.input.close();
+    result.ending = child.wait();
+    return result;
+}
+
+std::optional<std::filesystem::path> find_program(const std::string& name) {
+    const char* path = std::getenv("PATH");
+    for (const std::string_view folder : split(path != nullptr ? path : "/usr/bin:/bin", ':')) {
+        std::filesystem::path candidate = std::filesystem::path(folder) / name;
+        if (access(candidate.c_str(), X_OK) == 0) return candidate;
+    }
+    return std::nullopt;
+}
+
+}  // namespace hiplab

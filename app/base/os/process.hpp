@@ -1,0 +1,69 @@
+// Child processes. Arguments go to the program as they are: no shell ever sees them.
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/os/descriptor.hpp"
+
+namespace hiplab {
+
+struct Ending {
+    int status = 0;
+    int signal = 0;  // Not 0 if a signal ended the process.
+
+    bool succeeded() const { return status == 0 && signal == 0; }
+    std::string describe() const;
+};
+
+// A running child with a pipe on each standard stream. Destroying it kills the child.
+class Process {
+public:
+    // A child with its own group takes its descendants with it when it is killed.
+    enum class Group { Shared, Own };
+
+    // A child that inherits this process's streams has no pipes.
+    enum class Streams { Piped, Inherited };
+
+    explicit Process(const std::vector<std::string>& command, Group group = Group::Shared,
+                     Streams streams = Streams::Piped);
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    ~Process();
+
+    void kill() const;
+    Ending wait();
+    bool has_ended() const;
+    // Feeds the child `input`, and hands what it writes to `take`, with whether that is an error. Returns once
+    // it has ended, or as soon as `stop`, which is asked often, says so. The result is whether it has ended.
+    bool converse(std::string_view input, const std::function<void(std::string_view, bool)>& take,
+                  const std::function<bool()>& stop);
+
+    Descriptor input;
+    Descriptor output;
+    Descriptor errors;
+
+private:
+    pid_t id_ = 0;
+    Group group_;
+    std::optional<Ending> ending_;
+};
+
+struct CommandResult {
+    Ending ending;
+    std::string output;
+    std::string errors;
+};
+
+// Runs a command to its end, feeding it `input`.
+CommandResult run_command(const std::vector<std::string>& command, std::string_view input = {});
+
+std::optional<std::filesystem::path> find_program(const std::string& name);
+
+}  // namespace hiplab

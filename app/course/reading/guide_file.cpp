@@ -1,0 +1,133 @@
+// Reads a lesson's guide.toml.
+#include <algorithm>
+#include <set>
+
+#include "base/os/files.hpp"
+#include "base/text.hpp"
+#include "course/reading/reading.hpp"
+
+namespace hiplab::course {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_items = 20;
+
+Settings read_settings(const Table& table, std::string_view key, const std::string& line, const Lesson& lesson,
+                       const Settings& base) {
+    return at_key(table, key, [&] { return parse_settings(line, lesson, base); });
+}
+
+// Its names are a launch's figures, which are known only once it has run.
+Expression read_test(const Table& table, std::string_view key, std::string text) {
+    Expression test{std::move(text)};
+    at_key(table, key, [&] { test.names(); });
+    return test;
+}
+
+Step read_step(const Table& table, const Lesson& lesson) {
+    table.allow_only(
+        {"id", "title", "ask", "choices", "answer", "set", "compare", "show", "explain", "claims"});
+    Step step{read_id(table), table.text("title"), table.place("id"), table.text("ask"),
+              table.texts("choices", 6)};
+    step.answer = static_cast<std::size_t>(table.integer("answer", 1, std::ssize(step.choices)) - 1);
+    step.settings = read_settings(table, "set", table.text_or("set"), lesson, {});
+    if (table.has("compare")) {
+        const Table others = table.table("compare");
+        for (const std::string& name : others.keys())
+            step.comparisons[name] = read_settings(others, name, others.text(name), lesson, step.settings);
+    }
+    if (table.has("show")) {
+        const std::vector<std::string> views{
+            "timings",     "threads",        "barriers", "idle-lanes", "memory",   "counts",
+            "limits",      "occupancy",      "roofline", "findings",   "assembly", "sweep-blocks",
+            "sweep-sizes", "sweep-variants", "printed",  "timeline",   "host",     "listings"};
+        step.show = views[table.choice("show", views)];
+    }
+    const std::string explanation = table.text("explain");
+    step.explain = at_key(table, "explain", [&] { return parse_template(explanation); });
+    if (!table.has("claims")) return step;
+    for (std::string& text : table.texts("claims", most_items))
+        step.claims.push_back(read_test(table, "claims", std::move(text)));
+    return step;
+}
+
+Quiz read_quiz(const Table& table) {
+    table.allow_only({"id", "ask", "option"});
+    Quiz quiz{read_id(table), table.text("ask")};
+    for (const Table& option : table.tables("option")) {
+        option.allow_only({"text", "why", "right"});
+        quiz.options.push_back({option.text("text"), option.text("why"), option.flag("right")});
+    }
+    if (std::ranges::count(quiz.options, true, &Quiz::Option::is_right) != 1)
+        table.refuse("id", "exactly one of its options must have right = true");
+    return quiz;
+}
+
+// Its tests name the exercise's own knobs, so it must be in the lesson before they are read.
+void add_exercise(const Table& table, Lesson& lesson) {
+    const fs::path folder = lesson.folder / "exercises";
+    auto starter =
+        std::make_shared<Variant>(read_variant(table, lesson, {folder}, {"text", "hints", "tests", "budget"}));
+    starter->about = "An exercise: " + starter->title;
+    if (std::ranges::any_of(lesson.variants, [&](const auto& variant) {
+            return lower_case(variant->id) == lower_case(starter->id);
+        }))
+        table.refuse("id", "a variant has it");
+    Exercise& exercise = lesson.guide.exercises.emplace_back(
+        Exercise{starter->id, starter->title, table.text("text"), table.place("id"),
+                 table.texts("hints", most_items), starter});
+    const fs::path file = starter->file;
+    const auto twin = [&](const char* kind) {
+        return fs::path(file).replace_extension(kind + file.extension().string());
+    };
+    exercise.solution = at_key(table, "id", [&] { return read_text_file(twin(".solution")); });
+    if (std::error_code ignored; fs::exists(twin(".wrong"), ignored))
+        exercise.wrong = read_text_file(twin(".wrong"));
+
+    const Settings base{.variant = starter->id, .size = lesson.small_size};
+    for (const std::string& line : table.texts("tests", most_items))
+        exercise.tests.push_back(read_settings(table, "tests", line, lesson, base));
+    for (const Table& budget : table.any_tables("budget")) {
+        budget.allow_only({"rule", "says", "set"});
+        exercise.budgets.push_back({{read_test(budget, "rule", budget.text("rule")), budget.text("says")},
+                                    read_settings(budget, "set", budget.text_or("set"), lesson, base)});
+    }
+}
+
+// Saved progress goes by these.
+std::vector<Table> with_unique_ids(const Table& root, std::string_view key) {
+    std::vector<Table> tables = root.any_tables(key);
+    std::set<std::string> ids;
+    for (const Table& table : tables) {
+        if (!ids.insert(lower_case(table.text("id"))).second) table.refuse("id", "an earlier one has it");
+    }
+    return tables;
+}
+
+}  // namespace
+
+void read_guide(Lesson& lesson) {
+    const Table root(lesson.folder / "guide.toml");
+    root.allow_only({"step", "quiz", "exercise", "question", "term", "listing"});
+    Guide& guide = lesson.guide;
+    for (const Table& table : with_unique_ids(root, "exercise")) add_exercise(table, lesson);
+    for (const Table& table : with_unique_ids(root, "step")) guide.steps.push_back(read_step(table, lesson));
+    for (const Table& table : with_unique_ids(root, "quiz")) guide.quiz.push_back(read_quiz(table));
+    for (const Table& table : root.any_tables("question")) {
+        table.allow_only({"ask", "answer"});
+        guide.questions.push_back({table.text("ask"), table.text("answer")});
+    }
+    for (const Table& table : root.any_tables("term")) {
+        table.allow_only({"name", "meaning", "amd", "nvidia"});
+        guide.terms.push_back(
+            {table.text("name"), table.text("meaning"), table.text_or("amd"), table.text_or("nvidia")});
+    }
+    for (const Table& table : root.any_tables("listing")) {
+        table.allow_only({"title", "file", "ran"});
+        guide.listings.push_back({table.text("title"), table.text("file"),
+                                  read_named_file(table, "file", lesson.folder), table.text("ran")});
+    }
+}
+
+}  // namespace hiplab::course

@@ -1,0 +1,115 @@
+// Reads a lesson's folder.
+#include <algorithm>
+
+#include "base/os/files.hpp"
+#include "base/text.hpp"
+#include "course/reading/reading.hpp"
+
+namespace hiplab::course {
+namespace {
+
+namespace fs = std::filesystem;
+
+void read_size(const Table& table, Lesson& lesson) {
+    table.allow_only({"names", "default", "picture", "small", "slider_max", "max"});
+    lesson.size_names = table.texts("names", 2);
+    const std::int64_t max = table.integer("max", 1, INT32_MAX);
+    lesson.max_size = static_cast<std::uint64_t>(max);
+    lesson.slider_max = static_cast<std::uint64_t>(table.integer("slider_max", 1, max));
+    const auto read_lengths = [&](const char* key) {
+        const std::vector<std::int64_t> size = table.integers(key, 2, 1, max);
+        if (size.size() != lesson.size_names.size()) table.refuse(key, "it needs a number for each name");
+        return Size{static_cast<std::uint64_t>(size[0]),
+                    size.size() > 1 ? static_cast<std::uint64_t>(size[1]) : 1};
+    };
+    const std::uint64_t side = std::min<std::uint64_t>(67, lesson.max_size);
+    lesson.small_size =
+        table.has("small") ? read_lengths("small") : Size{side, lesson.size_names.size() > 1 ? side : 1};
+    if (table.has("picture")) {
+        if (lesson.size_names.size() != 2)
+            table.refuse("names", "a picture needs two, for its width and height");
+        const std::string name = table.text("picture");
+        lesson.picture = at_key(table, "picture", [&] { return lesson.find_picture(name); });
+        // Only the picture tells the real one. This serves to try expressions.
+        lesson.default_size = lesson.small_size;
+        return;
+    }
+    lesson.default_size = read_lengths("default");
+}
+
+void read_variants(const Table& root, Lesson& lesson) {
+    const std::vector<fs::path> folders{lesson.folder,
+                                        lesson.folder.parent_path().parent_path() / "kernels" / lesson.id,
+                                        lesson.data / "kernels" / lesson.id};
+    const std::vector<Table> tables = root.tables("variant");
+    for (const Table& table : tables) {
+        auto variant = std::make_shared<Variant>(
+            read_variant(table, lesson, folders, {"about", "library", "broken", "broken_at"}));
+        for (const auto& earlier : lesson.variants) {
+            if (lower_case(earlier->id) == lower_case(variant->id))
+                table.refuse("id", "an earlier variant has it");
+        }
+        if (!lesson.takes_picture() &&
+            std::ranges::count(variant->task.buffers, protocol::Role::Picture, &BufferRule::role) > 0)
+            root.refuse("size", "a buffer is a picture, so this needs the key picture");
+        lesson.variants.push_back(variant);
+        if (variant->flaw)
+            at_key(table, "broken_at", [&] { parse_settings(variant->flaw->settings, lesson, {variant->id}); });
+    }
+    if (lesson.variants.front()->is_library || lesson.variants.front()->flaw)
+        tables.front().refuse("id", "the first variant must be neither a library nor broken");
+}
+
+Zoom read_zoom(const Table& table, const Lesson& lesson) {
+    table.allow_only({"x", "y", "span"});
+    const auto knob = [&](const char* key) {
+        const auto found = std::ranges::find(lesson.knobs, table.text(key), &Knob::id);
+        if (found == lesson.knobs.end() || found->is_whole)
+            table.refuse(key, "it must name one of the lesson's knobs that takes fractions");
+        return found->id;
+    };
+    return {knob("x"), knob("y"), knob("span")};
+}
+
+Animation read_animation(const Table& table, const Task& task) {
+    table.allow_only({"output", "input", "paint"});
+    const auto output = task.find_buffer(table.text("output")), input = task.find_buffer(table.text("input"));
+    if (!output || task.buffers[*output].role != protocol::Role::Output)
+        table.refuse("output", "it must name an output");
+    if (!input || !is_input(task.buffers[*input].role) ||
+        task.buffers[*input].type != task.buffers[*output].type)
+        table.refuse("input", "it must name an input of the output's type");
+    return {table.text("output"), table.text("input"),
+            table.has("paint") ? std::optional(table.number("paint")) : std::nullopt};
+}
+
+}  // namespace
+
+Lesson load_lesson(const fs::path& folder, const fs::path& data) {
+    const Table root(folder / "lesson.toml");
+    std::vector<std::string> keys = task_keys();
+    keys.insert(keys.end(), {"title", "summary", "order", "size", "variant", "zoom", "animation"});
+    root.allow_only(keys);
+    Lesson lesson{folder.filename(),
+                  root.text("title"),
+                  root.text("summary"),
+                  read_text_file(folder / "text.md"),
+                  root.integer("order"),
+                  folder,
+                  data};
+    read_size(root.table("size"), lesson);
+    read_knobs(root, lesson.knobs);
+
+    Variables variables = lesson.variables(lesson.default_size);
+    add_launch_variables(variables, {.knobs = lesson.knobs}, {}, {});
+    lesson.task.kernel.arguments = lesson.size_names;
+    for (const std::string& name : lesson.size_names) lesson.task.threads.push_back({name});
+    read_task(root, folder, variables, lesson.task);
+    read_variants(root, lesson);
+    if (root.has("zoom")) lesson.zoom = read_zoom(root.table("zoom"), lesson);
+    if (root.has("animation")) lesson.animation = read_animation(root.table("animation"), lesson.task);
+    if (std::error_code ignored; fs::exists(folder / "guide.toml", ignored)) read_guide(lesson);
+    return lesson;
+}
+
+}  // namespace hiplab::course

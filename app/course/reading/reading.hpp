@@ -1,0 +1,48 @@
+// What the readers of a lesson's files share. Each throws InputError, with the file and the line.
+#pragma once
+
+#include "base/errors.hpp"
+#include "course/lesson.hpp"
+#include "course/reading/table.hpp"
+
+namespace hiplab::course {
+
+// Blames any complaint of `read` on the key.
+decltype(auto) at_key(const Table& table, std::string_view key, const auto& read) {
+    try {
+        return read();
+    } catch (const InputError& error) {
+        table.refuse(key, error.what());
+    }
+}
+
+// Trying an expression now reports a mistake with its line, not in the middle of a class.
+Expression checked(const Table& table, std::string_view key, std::string text, const Variables& variables);
+Expression read_expression(const Table& table, std::string_view key, const Variables& variables);
+std::vector<Expression> read_expressions(const Table& table, std::string_view key, const Variables& variables);
+// A name that can be typed in a command and be part of a file's name.
+std::string read_id(const Table& table);
+// The text of the file in `folder` that the key names.
+std::string read_named_file(const Table& table, std::string_view key, const std::filesystem::path& folder);
+
+// Each of the table's knobs is added, or takes the place of one with its id.
+void read_knobs(const Table& table, std::vector<Knob>& knobs);
+
+// The keys that describe a task, in a lesson or in a variant.
+std::vector<std::string> task_keys();
+// Changes what the table has keys for.
+void read_task(const Table& table, const std::filesystem::path& folder, const Variables& variables, Task& task);
+// "blur(in, out, width, radius)"
+Invocation read_invocation(const Table& table, std::string_view key, const Task& task,
+                           const Variables& variables);
+
+// Reads a variant, or the keys of an exercise that say how it is launched. `other_keys` are allowed too. Its
+// source is in the first of `folders` that has the file.
+Variant read_variant(const Table& table, const Lesson& lesson,
+                     const std::vector<std::filesystem::path>& folders,
+                     const std::vector<std::string>& other_keys);
+
+// Fills in the lesson's guide from guide.toml.
+void read_guide(Lesson& lesson);
+
+}  // namespace hiplab::course

@@ -1,0 +1,145 @@
+// Reads a task: its buffers, its loop, and how its answer is compared.
+#include <algorithm>
+
+#include "base/os/files.hpp"
+#include "base/text.hpp"
+#include "course/reading/reading.hpp"
+
+namespace hiplab::course {
+namespace {
+
+using protocol::Role;
+using protocol::View;
+
+constexpr std::size_t max_arguments = 32;
+
+void read_view(const Table& table, BufferRule& buffer) {
+    if (buffer.role == Role::Scratch && !table.has("view")) {
+        buffer.view = buffer.shape.size() == 1 ? View::Cells : View::Matrix;
+        return;
+    }
+    const std::size_t view = table.choice("view", {"cells", "matrix", "picture", "bins"});
+    buffer.as_bins = view == 3;
+    buffer.view = buffer.as_bins ? View::Cells : static_cast<View>(view);
+    if (buffer.shape.size() != (buffer.view == View::Cells ? 1 : 2))
+        table.refuse("shape", "cells and bins need one length, and a matrix or a picture two");
+    if (!table.has("range")) return;
+    const std::vector<Expression> ends = read_expressions(table, "range", {});
+    if (ends.size() != 2 || ends[0].evaluate({}) >= ends[1].evaluate({}))
+        table.refuse("range", "it needs a low end and a high one");
+    buffer.range = {ends[0].evaluate({}), ends[1].evaluate({})};
+}
+
+BufferRule read_buffer(const Table& table, const Task& task, const Variables& variables) {
+    table.allow_only({"name", "type", "shape", "role", "view", "range", "start", "compare"});
+    BufferRule buffer{
+        .name = table.text("name"),
+        .type = static_cast<protocol::ElementType>(table.choice("type", {"byte", "int", "float", "colour"})),
+        .role = static_cast<Role>(table.choice("role", {"random", "picture", "output", "made", "scratch"})),
+        .shape = read_expressions(table, "shape", variables)};
+    read_view(table, buffer);
+    const bool is_colour = buffer.type == protocol::ElementType::Colour;
+    if (buffer.role == Role::Picture ? !is_colour && buffer.type != protocol::ElementType::Byte : is_colour)
+        table.refuse("type", "a picture has bytes or colours, and nothing else has colours");
+    if (table.has("compare"))
+        buffer.match =
+            static_cast<protocol::Match>(table.choice("compare", {"in-order", "unordered", "none", "packed"}));
+    if (!table.has("start")) return buffer;
+
+    buffer.start = table.text("start");
+    if (is_input(buffer.role)) table.refuse("start", "only an output or a scratch buffer has one");
+    const auto is_twin = [&](const BufferRule& other) {
+        return other.name == buffer.start && is_input(other.role) && other.type == buffer.type &&
+               std::ranges::equal(other.shape, buffer.shape, {}, &Expression::text, &Expression::text);
+    };
+    if (buffer.start != "zero" && std::ranges::none_of(task.buffers, is_twin))
+        table.refuse("start", "it must be \"zero\", or an earlier input with the same type and shape");
+    return buffer;
+}
+
+void check_arguments(const Table& table, std::string_view key, const std::vector<std::string>& arguments,
+                     const Task& task, const Variables& variables) {
+    for (const std::string& argument : arguments) {
+        if (!task.find_buffer(argument))
+            checked(table, key, float_argument(argument).value_or(Expression{argument}).text, variables);
+    }
+}
+
+void read_host_code(const Table& table, const std::filesystem::path& folder, const Variables& variables,
+                    Task& task) {
+    if (table.has("loop_file")) {
+        task.loop = {read_named_file(table, "loop_file", folder), task.kernel};
+    } else if (task.loop.source.empty() && !task.buffers.empty()) {
+        task.loop = {read_text_file(folder / "loop.cpp"), task.kernel};
+    }
+    if (table.has("loop")) task.loop.call = read_invocation(table, "loop", task, variables);
+    if (!table.has("prepare")) return;
+    task.prepare = {task.loop.source, read_invocation(table, "prepare", task, variables)};
+    for (const std::string& argument : task.prepare->call.arguments) {
+        if (const auto buffer = task.find_buffer(argument); buffer && !is_input(task.buffers[*buffer].role))
+            table.refuse("prepare", "it can be given only inputs, and " + argument + " is none");
+    }
+}
+
+void read_measures(const Table& table, const Variables& variables, Task& task) {
+    if (table.has("tolerance")) {
+        const Table tolerance = table.table("tolerance");
+        tolerance.allow_only({"absolute", "relative", "share"});
+        const auto part = [&](const char* key) {
+            return tolerance.has(key) ? read_expression(tolerance, key, variables) : Expression{};
+        };
+        task.absolute_tolerance = part("absolute");
+        task.relative_tolerance = part("relative");
+        task.mismatch_share = part("share");
+    }
+    if (!table.has("work")) return;
+    const Table work = table.table("work");
+    work.allow_only({"bytes", "flops"});
+    task.bytes = read_expression(work, "bytes", variables);
+    task.flops = work.has("flops") ? std::optional(read_expression(work, "flops", variables)) : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<std::string> task_keys() {
+    return {"function",  "arguments", "threads",   "buffer", "loop",
+            "loop_file", "prepare",   "tolerance", "work",   "knob"};
+}
+
+Invocation read_invocation(const Table& table, std::string_view key, const Task& task,
+                           const Variables& variables) {
+    const std::string text(trim(table.text(key)));
+    const std::size_t open = text.find('(');
+    if (open == 0 || open == std::string::npos || !text.ends_with(')'))
+        table.refuse(key, "write it as a call, such as \"blur(in, out, n)\"");
+    Invocation call{std::string(trim(text.substr(0, open))), {""}};
+    int depth = 0;
+    for (const char letter : text.substr(open + 1, text.size() - open - 2)) {
+        depth += letter == '(' ? 1 : letter == ')' ? -1 : 0;
+        letter == ',' && depth == 0 ? void(call.arguments.emplace_back())
+                                    : call.arguments.back().push_back(letter);
+    }
+    for (std::string& argument : call.arguments) argument = std::string(trim(argument));
+    if (call.arguments.size() > max_arguments) table.refuse(key, "it has too many arguments");
+    check_arguments(table, key, call.arguments, task, variables);
+    return call;
+}
+
+void read_task(const Table& table, const std::filesystem::path& folder, const Variables& variables,
+               Task& task) {
+    for (const Table& part : table.any_tables("buffer")) {
+        BufferRule buffer = read_buffer(part, task, variables);
+        const std::optional<std::uint32_t> old = task.find_buffer(buffer.name);
+        (old ? task.buffers[*old] : task.buffers.emplace_back()) = std::move(buffer);
+    }
+    if (table.has("threads")) task.threads = read_expressions(table, "threads", variables);
+    if (table.has("function")) task.kernel.function = table.text("function");
+    if (table.has("arguments")) {
+        task.kernel.arguments = table.texts("arguments", max_arguments);
+        check_arguments(table, "arguments", task.kernel.arguments, task, variables);
+    }
+    read_host_code(table, folder, variables, task);
+    read_measures(table, variables, task);
+}
+
+}  // namespace hiplab::course

@@ -1,0 +1,183 @@
+// Reads a variant: its code, and how it is launched.
+#include <algorithm>
+#include <array>
+#include <set>
+#include <utility>
+
+#include "base/os/files.hpp"
+#include "course/reading/reading.hpp"
+
+namespace hiplab::course {
+namespace {
+
+namespace fs = std::filesystem;
+using protocol::FindingKind;
+
+void read_source(const Table& table, const std::vector<fs::path>& folders, Variant& variant) {
+    const char* key = table.has("file") ? "file" : "id";
+    const std::string name = table.has("file") ? table.text("file") : variant.id + ".hip";
+    const auto has_it = std::ranges::find_if(folders, [&](const fs::path& folder) {
+        std::error_code ignored;
+        return fs::exists(folder / name, ignored);
+    });
+    variant.file = (has_it != folders.end() ? *has_it : folders.front()) / name;
+    variant.source = at_key(table, key, [&] { return read_text_file(variant.file); });
+}
+
+Flaw read_flaw(const Table& table) {
+    std::vector<std::string> kinds;
+    for (auto kind = std::uint8_t{0}; kind < static_cast<std::uint8_t>(FindingKind::Note); ++kind)
+        kinds.emplace_back(name_of(static_cast<FindingKind>(kind)));
+    kinds.emplace_back("wrong-result");
+    const std::size_t kind = table.choice("broken", kinds);
+    return {kind + 1 < kinds.size() ? std::optional(static_cast<FindingKind>(kind)) : std::nullopt,
+            table.text_or("broken_at")};
+}
+
+void read_library(const Table& table, Variant& variant) {
+    variant.routine = static_cast<protocol::Routine>(table.choice("library", {"gemm", "transpose", "saxpy"}));
+    // Float buffers, ints and floats, for each routine.
+    constexpr std::array<std::array<int, 3>, 3> wanted{{{3, 1, 0}, {2, 2, 0}, {2, 1, 1}}};
+    std::array<int, 3> given{};
+    for (const std::string& argument : variant.task.kernel.arguments) {
+        const std::optional<std::uint32_t> buffer = variant.task.find_buffer(argument);
+        if (buffer && variant.task.buffers[*buffer].type != protocol::ElementType::Float)
+            table.refuse("library", "it works only on floats");
+        ++given.at(buffer ? 0 : float_argument(argument) ? 2 : 1);
+    }
+    if (given != wanted.at(static_cast<std::size_t>(variant.routine)))
+        table.refuse("library",
+                     "the arguments must be those of gemm(a, b, c, n), transpose(in, out, width, height) "
+                     "or saxpy(float(a), x, y, n)");
+}
+
+void read_shape(const Table& table, const Variables& variables, Variant& variant) {
+    if (table.has("square_block")) variant.square_block = table.flag("square_block");
+    if (table.has("loops")) variant.loops = table.flag("loops");
+    if (table.has("grid")) variant.grid = read_expressions(table, "grid", variables);
+    if (table.has("covers")) variant.covers = read_expressions(table, "covers", variables);
+    if (table.has("shared_bytes")) variant.shared_bytes = read_expression(table, "shared_bytes", variables);
+    if (!table.has("needs")) return;
+    const Table needs = table.table("needs");
+    needs.allow_only({"rule", "says"});
+    variant.needs = {read_expression(needs, "rule", variables), needs.text("says")};
+    if (variant.needs->test.evaluate(variables) == 0)
+        needs.refuse("rule", "the variant's own defaults break it");
+}
+
+void read_passes(const Table& table, Variables variables, Variant& variant) {
+    const Task& task = variant.task;
+    if (table.has("rounds")) variant.rounds = read_expression(table, "rounds", variables);
+    if (table.has("swap")) {
+        variant.swap = table.texts("swap", 2);
+        const auto first = task.find_buffer(variant.swap.front()),
+                   second = task.find_buffer(variant.swap.back());
+        if (!first || !second || first == second || task.buffers[*first].type != task.buffers[*second].type ||
+            !std::ranges::equal(task.buffers[*first].shape, task.buffers[*second].shape, {}, &Expression::text,
+                                &Expression::text))
+            table.refuse("swap", "it needs two buffers of the same type and shape");
+    }
+    if (table.has("constants")) {
+        const Table constants = table.table("constants");
+        variant.constants.clear();
+        for (const std::string& symbol : constants.keys()) {
+            const auto buffer = task.find_buffer(variant.constants[symbol] = constants.text(symbol));
+            if (!buffer || !is_input(task.buffers[*buffer].role))
+                constants.refuse(symbol, "it must name an input");
+        }
+    }
+    if (!table.has("launch")) return;
+    variables.insert({{"grid_x", 1}, {"grid_y", 1}, {"grid_z", 1}});
+    variant.passes.clear();
+    for (const Table& part : table.tables("launch")) {
+        part.allow_only({"call", "grid", "block", "shared_bytes"});
+        PassRule& pass = variant.passes.emplace_back(PassRule{read_invocation(part, "call", task, variables)});
+        if (part.has("grid")) pass.grid = read_expressions(part, "grid", variables);
+        if (part.has("block")) pass.block = read_expressions(part, "block", variables);
+        if (part.has("shared_bytes")) pass.shared_bytes = read_expression(part, "shared_bytes", variables);
+    }
+    if (std::ranges::none_of(variant.passes,
+                             [](const PassRule& pass) { return pass.grid.empty() && pass.block.empty(); }))
+        table.refuse("launch",
+                     "at least one must have no grid and no block of its own, and so take the learner's");
+}
+
+void keep_used_buffers(const Table& table, Variant& variant) {
+    Task& task = variant.task;
+    std::set<std::string> used(task.loop.call.arguments.begin(), task.loop.call.arguments.end());
+    const auto use = [&](const Invocation& call) { used.insert(call.arguments.begin(), call.arguments.end()); };
+    if (variant.passes.empty()) use(task.kernel);
+    for (const PassRule& pass : variant.passes) use(pass.kernel);
+    used.insert(variant.swap.begin(), variant.swap.end());
+    for (const auto& [symbol, buffer] : variant.constants) used.insert(buffer);
+    for (const BufferRule& buffer : task.buffers) {
+        if (used.contains(buffer.name)) used.insert(buffer.start);
+    }
+    const auto is_used = [&](const std::string& name) { return task.find_buffer(name) && used.contains(name); };
+    if (task.prepare && std::ranges::none_of(task.prepare->call.arguments, is_used)) task.prepare.reset();
+    if (task.prepare) use(task.prepare->call);
+    std::erase_if(task.buffers, [&](const BufferRule& buffer) { return !used.contains(buffer.name); });
+    if (std::ranges::count(task.buffers, protocol::Role::Output, &BufferRule::role) == 0)
+        table.refuse("id", "it uses no buffer with the role \"output\"");
+    if (task.kernel.function.empty() && variant.passes.empty())
+        table.refuse("function", "it is missing here and in the lesson");
+}
+
+}  // namespace
+
+Variant read_variant(const Table& table, const Lesson& lesson, const std::vector<fs::path>& folders,
+                     const std::vector<std::string>& other_keys) {
+    std::vector<std::string> keys = task_keys();
+    keys.insert(keys.end(), other_keys.begin(), other_keys.end());
+    keys.insert(keys.end(),
+                {"id", "title", "like", "file", "program", "block", "square_block", "needs", "grid", "covers",
+                 "loops", "shared_bytes", "defines", "launch", "constants", "rounds", "swap"});
+    table.allow_only(keys);
+
+    Variant variant{.task = lesson.task, .knobs = lesson.knobs};
+    if (table.has("like")) {
+        const std::string other = table.text("like");
+        variant = *at_key(table, "like", [&] { return lesson.variant(other); });
+        // It may use a buffer that the other leaves out.
+        std::vector<BufferRule> own = std::exchange(variant.task.buffers, lesson.task.buffers);
+        for (BufferRule& buffer : own) {
+            const std::optional<std::uint32_t> place = variant.task.find_buffer(buffer.name);
+            (place ? variant.task.buffers[*place] : variant.task.buffers.emplace_back()) = std::move(buffer);
+        }
+    }
+    variant.id = read_id(table);
+    variant.title = table.text("title");
+    variant.about = table.text_or("about");
+    variant.flaw = table.has("broken") ? std::optional(read_flaw(table)) : std::nullopt;
+    variant.is_library = table.has("library");
+    variant.is_program |= table.flag("program");
+    if (variant.has_shape() && (table.has("block") || !table.has("like"))) {
+        variant.block = {};
+        std::size_t axis = 0;
+        for (const std::int64_t threads : table.integers("block", 3, 1, 1024))
+            variant.block[axis++] = static_cast<std::uint32_t>(threads);
+    }
+    read_knobs(table, variant.knobs);
+    Variables variables = lesson.variables(lesson.default_size);
+    add_launch_variables(variables, variant, variant.block, {});
+
+    if (variant.is_program) {
+        variant.task.buffers.clear();
+        if (!table.has("like") && !lesson.task.buffers.empty())
+            variant.task.kernel.arguments = lesson.size_names;
+    }
+    read_task(table, lesson.folder, variables, variant.task);
+    if (table.has("defines")) {
+        const Table defines = table.table("defines");
+        for (const std::string& name : defines.keys())
+            variant.defines[name] = read_expression(defines, name, variables);
+    }
+    variant.is_library ? read_library(table, variant) : read_source(table, folders, variant);
+    if (variant.is_program) return variant;
+    read_shape(table, variables, variant);
+    read_passes(table, variables, variant);
+    keep_used_buffers(table, variant);
+    return variant;
+}
+
+}  // namespace hiplab::course

@@ -1,0 +1,89 @@
+#include "course/saved/hand_in.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <regex>
+
+#include "base/errors.hpp"
+#include "base/user_files.hpp"
+
+namespace hiplab::course {
+namespace {
+
+namespace fs = std::filesystem;
+
+// By the folders, not by the course, which may lack a teacher's lessons today.
+std::vector<fs::path> find_edits(const fs::path& kernels) {
+    static const std::regex spare_copy(R"(.*\.(before-reset|conflict)-\d+\.hip)");
+    std::vector<fs::path> edits;
+    if (!fs::exists(kernels)) return edits;
+    for (const auto& entry : fs::recursive_directory_iterator(kernels)) {
+        const fs::path& file = entry.path();
+        if (entry.is_regular_file() && file.extension() == ".hip" &&
+            !std::regex_match(file.filename().string(), spare_copy))
+            edits.push_back(file.lexically_relative(kernels));
+    }
+    std::ranges::sort(edits);
+    return edits;
+}
+
+std::string describe_exercise(const Work& work, bool is_edited) {
+    std::string text = work.done ? "solved" : is_edited ? "begun" : "not begun";
+    if (work.hints > 0) text += fmt::format(", {} hint{}", work.hints, work.hints == 1 ? "" : "s");
+    return text + (work.saw_solution ? ", saw the solution" : "");
+}
+
+std::string describe_lesson(const Lesson& lesson, const Progress& progress,
+                            const std::vector<fs::path>& edits) {
+    const auto is_right_at_once = [&](const Quiz& quiz) {
+        return progress.work(lesson.id, Part::Quiz, quiz.id).first_answer ==
+               std::ranges::find(quiz.options, true, &Quiz::Option::is_right)->text;
+    };
+    const Tally steps = progress.tally(lesson, Part::Step), quiz = progress.tally(lesson, Part::Quiz);
+    std::string text = fmt::format("\n## {} ({})\n\n- Steps: {} of {}\n- Quiz: {} of {}, {} at the first try\n",
+                                   lesson.title, lesson.id, steps.done, steps.total, quiz.done, quiz.total,
+                                   std::ranges::count_if(lesson.guide.quiz, is_right_at_once));
+    for (const Exercise& exercise : lesson.guide.exercises) {
+        const bool is_edited = std::ranges::count(edits, fs::path(lesson.id) / (exercise.id + ".hip")) > 0;
+        text +=
+            fmt::format("- Exercise {}: {}\n", exercise.id,
+                        describe_exercise(progress.work(lesson.id, Part::Exercise, exercise.id), is_edited));
+    }
+    return text;
+}
+
+std::string summarise(const Course& course, const Progress& progress, const std::vector<fs::path>& edits) {
+    std::string text;
+    for (const auto& lesson : course.lessons) {
+        if (progress.tally(*lesson).done > 0 ||
+            std::ranges::count(edits, fs::path(lesson->id), &fs::path::parent_path) > 0)
+            text += describe_lesson(*lesson, progress, edits);
+    }
+    return summary_heading + (text.empty() ? "\nNo lesson has been begun.\n" : text);
+}
+
+}  // namespace
+
+std::vector<fs::path> hand_in(const Course& course, const Progress& progress, const fs::path& folder) try {
+    if (fs::exists(folder) && (!fs::is_directory(folder) || !fs::is_empty(folder)))
+        throw InputError(folder.string() + " is there already, and is left as it is. Name a new folder.");
+    const fs::path kernels = progress.path().parent_path() / "kernels";
+    const std::vector<fs::path> edits = find_edits(kernels);
+    std::vector<fs::path> files;
+    const auto copy = [&](const fs::path& from, const fs::path& name) {
+        fs::create_directories((folder / name).parent_path());
+        fs::copy_file(from, files.emplace_back(folder / name));
+    };
+    fs::create_directories(folder);
+    for (const fs::path& edit : edits) copy(kernels / edit, edit);
+    if (fs::exists(progress.path())) copy(progress.path(), progress.path().filename());
+    // It comes last, so a folder that has it is whole.
+    save_file(files.emplace_back(folder / "summary.md"), summarise(course, progress, edits));
+    return files;
+} catch (const fs::filesystem_error& error) {
+    const fs::path& culprit = error.path2().empty() ? error.path1() : error.path2();
+    throw InputError(fmt::format("cannot hand in the work: {}: {}.", culprit.string(), error.code().message()));
+}
+
+}  // namespace hiplab::course

@@ -1,0 +1,233 @@
+#include "course/saved/progress.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <toml++/toml.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <sstream>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "base/os/descriptor.hpp"
+#include "base/os/files.hpp"
+#include "base/user_files.hpp"
+
+namespace hiplab::course {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Keys may be added without raising it, since every release keeps those that it does not know.
+constexpr std::int64_t version = 1;
+constexpr std::array part_keys{"steps", "quiz", "exercises"};
+
+const char* key_of(Part part) { return part_keys.at(static_cast<std::size_t>(part)); }
+
+toml::table& table_at(toml::table& root, std::initializer_list<std::string_view> keys) {
+    toml::table* table = &root;
+    for (const std::string_view key : keys) table = table->emplace<toml::table>(key).first->second.as_table();
+    return *table;
+}
+
+// Null if it is missing.
+const toml::table* as_table(const toml::node* node) {
+    if (node == nullptr || node->is_table()) return node != nullptr ? node->as_table() : nullptr;
+    throw InputError(fmt::format("line {} must be a table", node->source().begin.line));
+}
+
+// So that `table_at` never meets anything else.
+void require_tables(const toml::table& root) {
+    as_table(root.get("settings"));
+    const toml::table* lessons = as_table(root.get("lessons"));
+    if (lessons == nullptr) return;
+    for (const auto& [id, lesson] : *lessons) {
+        for (const char* key : part_keys) {
+            const toml::table* part = as_table(as_table(&lesson)->get(key));
+            if (part == nullptr) continue;
+            for (const auto& [name, work] : *part) as_table(&work);
+        }
+    }
+}
+
+// Throws InputError, saying what the damage is.
+toml::table parse(const fs::path& file) {
+    try {
+        toml::table root = toml::parse(read_text_file(file));
+        const std::int64_t found = root["version"].value_exact<std::int64_t>().value_or(0);
+        if (found < 1) throw InputError("it has no version");
+        if (found <= version) require_tables(root);
+        return root;
+    } catch (const toml::parse_error& error) {
+        throw InputError(fmt::format("line {} cannot be read", error.source().begin.line));
+    }
+}
+
+fs::path set_aside(const fs::path& file) {
+    std::error_code error;
+    for (int number = 1;; ++number) {
+        fs::path aside = fs::path(file).replace_extension(fmt::format("damaged-{}.toml", number));
+        if (fs::exists(aside, error)) continue;
+        fs::rename(file, aside, error);
+        if (!error) return aside;
+        throw InputError(
+            fmt::format("{} is damaged, and cannot be set aside: {}.", file.string(), error.message()));
+    }
+}
+
+}  // namespace
+
+struct Progress::Contents {
+    using Change = std::function<void(toml::table&)>;
+
+    void make(Change change) { changes.emplace_back(std::move(change))(root); }
+
+    toml::table root;
+    std::vector<Change> changes;  // Made to `root`, but not yet to the file.
+};
+
+Progress::Progress(const fs::path& folder)
+    : path_(folder / "progress.toml"), contents_(std::make_unique<Contents>()) {}
+
+Progress::~Progress() = default;
+
+Preferences Progress::preferences() const {
+    const auto settings = std::as_const(contents_->root)["settings"];
+    const auto number = [&](const char* key, double usual, double least, double most) {
+        const double value = settings[key].value_or(usual);
+        return value >= least && value <= most ? value : usual;
+    };
+    return {.dark = settings["theme"] != "light",
+            .live = settings["live"].value_or(true),
+            .check = settings["check"].value_or(true),
+            .text_size = number("text_size", 1, 0.75, 10),
+            .lesson_width = number("lesson_width", 0, 0, 1000),
+            .gpu = settings["gpu"].value_or(std::string()),
+            .lesson = settings["lesson"].value_or(std::string()),
+            .remote = settings["remote"].value_or(std::string()),
+            .via = settings["via"].value_or(std::string())};
+}
+
+std::string Progress::page(const std::string& lesson) const {
+    return std::as_const(contents_->root)["lessons"][lesson]["page"].value_or(std::string());
+}
+
+Work Progress::work(const std::string& lesson, Part part, const std::string& id) const {
+    const auto work = std::as_const(contents_->root)["lessons"][lesson][key_of(part)][id];
+    return {work["first_answer"].value_or(std::string()), work["answer"].value_or(std::string()),
+            work["done"].value_or(false), work["hints"].value_or(std::size_t{0}),
+            work["saw_solution"].value_or(false)};
+}
+
+Tally Progress::tally(const Lesson& lesson, Part part) const {
+    const auto count = [&](const auto& items) {
+        const auto is_done = [&](const auto& item) { return work(lesson.id, part, item.id).done; };
+        return Tally{static_cast<std::size_t>(std::ranges::count_if(items, is_done)), items.size()};
+    };
+    const Guide& guide = lesson.guide;
+    return part == Part::Step   ? count(guide.steps)
+           : part == Part::Quiz ? count(guide.quiz)
+                                : count(guide.exercises);
+}
+
+Tally Progress::tally(const Lesson& lesson) const {
+    Tally all;
+    for (const Part part : {Part::Step, Part::Quiz, Part::Exercise}) {
+        const Tally some = tally(lesson, part);
+        all = {all.done + some.done, all.total + some.total};
+    }
+    return all;
+}
+
+void Progress::prefer(const Preferences& before, const Preferences& after) {
+    if (before == after) return;
+    contents_->make([before, after](toml::table& root) {
+        toml::table& settings = table_at(root, {"settings"});
+        const auto set = [&](const char* key, auto member) {
+            if (before.*member != after.*member) settings.insert_or_assign(key, after.*member);
+        };
+        if (before.dark != after.dark) settings.insert_or_assign("theme", after.dark ? "dark" : "light");
+        set("live", &Preferences::live);
+        set("check", &Preferences::check);
+        set("text_size", &Preferences::text_size);
+        set("lesson_width", &Preferences::lesson_width);
+        set("gpu", &Preferences::gpu);
+        set("lesson", &Preferences::lesson);
+        set("remote", &Preferences::remote);
+        set("via", &Preferences::via);
+    });
+}
+
+void Progress::set_page(const std::string& lesson, const std::string& page) {
+    if (page == this->page(lesson)) return;
+    contents_->make([lesson, page](toml::table& root) {
+        table_at(root, {"lessons", lesson}).insert_or_assign("page", page);
+    });
+}
+
+void Progress::add(const std::string& lesson, Part part, const std::string& id, const Work& work) {
+    has_unsaved_work_ = true;
+    contents_->make([lesson, part, id, work](toml::table& root) {
+        toml::table& table = table_at(root, {"lessons", lesson, key_of(part), id});
+        if (!work.answer.empty()) {
+            table.insert("first_answer", work.answer);
+            table.insert_or_assign("answer", work.answer);
+        }
+        if (work.done) table.insert_or_assign("done", true);
+        if (work.saw_solution) table.insert_or_assign("saw_solution", true);
+        if (work.hints > table["hints"].value_or(std::size_t{0}))
+            table.insert_or_assign("hints", static_cast<std::int64_t>(work.hints));
+    });
+}
+
+bool Progress::has_unsaved_changes() const { return !contents_->changes.empty(); }
+
+std::string Progress::take_message() { return std::exchange(message_, {}); }
+
+void Progress::read() {
+    toml::table found;
+    if (access(path_.c_str(), R_OK) == 0) {
+        try {
+            found = parse(path_);
+        } catch (const InputError& damage) {
+            std::string reason = damage.what();
+            if (reason.ends_with('.')) reason.pop_back();
+            message_ = fmt::format("your saved progress was damaged ({}). It is kept as {}", reason,
+                                   set_aside(path_).string());
+            // What this window had read before the damage is still good.
+            const auto restore = [known = contents_->root](toml::table& root) {
+                if (root.empty()) root = known;
+            };
+            if (!contents_->root.empty()) contents_->changes.insert(contents_->changes.begin(), restore);
+        }
+    } else if (errno != ENOENT && errno != ENOTDIR) {
+        throw InputError(fmt::format("cannot read {}: {}.", path_.string(), system_reason()));
+    }
+    if (found["version"].value_or(version) > version)
+        throw InputError(path_.string() + " is from a newer hiplab, and is left as it is.");
+    for (const Contents::Change& change : contents_->changes) change(found);
+    contents_->root = std::move(found);
+}
+
+void Progress::sync() {
+    std::error_code error;
+    if (has_unsaved_changes()) fs::create_directories(path_.parent_path(), error);
+    if (error) throw InputError(fmt::format("cannot write {}: {}.", path_.string(), error.message()));
+    // Windows take turns, so that none writes between another's reading and its writing.
+    const Descriptor folder(open(path_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    flock(folder.get(), LOCK_EX);
+    read();
+    if (!has_unsaved_changes()) return;
+    contents_->root.insert_or_assign("version", version);
+    std::ostringstream text;
+    text << toml::toml_formatter(contents_->root, toml::format_flags::allow_unicode_strings) << '\n';
+    save_file(path_, text.str());
+    contents_->changes.clear();
+    has_unsaved_work_ = false;
+}
+
+}  // namespace hiplab::course

@@ -1,0 +1,110 @@
+#include "course/saved/source_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <fstream>
+#include <sstream>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "base/os/descriptor.hpp"
+#include "base/os/files.hpp"
+#include "base/user_files.hpp"
+
+namespace hiplab::course {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+bool is_there(const fs::path& file) {
+    std::error_code ignored;
+    return fs::exists(file, ignored);
+}
+
+std::string read_bytes(const fs::path& file) {
+    const std::ifstream stream(file, std::ios::binary);
+    if (!stream) throw InputError(fmt::format("cannot read {}: {}.", file.string(), system_reason()));
+    std::ostringstream bytes;
+    bytes << stream.rdbuf();
+    return bytes.str();
+}
+
+}  // namespace
+
+SourceFile::SourceFile(const fs::path& file)
+    : is_own_(true), original_(read_text_file(file)), text_(original_) {
+    path_ = fs::weakly_canonical(fs::absolute(file));
+    reload();
+}
+
+SourceFile::SourceFile(const fs::path& folder, const Lesson& lesson, const Variant& variant)
+    : path_(folder / "kernels" / lesson.id / (variant.id + ".hip")),
+      is_own_(false),
+      original_(variant.source),
+      text_(original_) {}
+
+bool SourceFile::reload() {
+    std::error_code ignored;
+    // An editor may take a file away for a moment while it saves.
+    if (!fs::is_regular_file(path_, ignored)) return !is_own_ && std::exchange(text_, original_) != original_;
+    const std::string before = std::exchange(text_, read_text_file(path_)), bytes = read_bytes(path_);
+    has_mark_ = bytes.starts_with(byte_order_mark);
+    has_returns_ = bytes.find("\r\n") != std::string::npos;
+    return text_ != before;
+}
+
+bool SourceFile::differs_on_disk(const std::string& text) const {
+    if (!is_there(path_)) return false;
+    try {
+        const std::string found = read_text_file(path_);
+        return found != text_ && found != text;
+    } catch (const InputError&) {
+        return true;  // What is not text to us is still someone's work.
+    }
+}
+
+std::optional<fs::path> SourceFile::save(const std::string& text) {
+    make_folder();
+    // Windows take turns, so that none writes between another's look and its write.
+    const Descriptor folder(open(path_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    flock(folder.get(), LOCK_EX);
+    std::optional<fs::path> theirs;
+    if (differs_on_disk(text)) theirs = keep_copy(read_bytes(path_), "conflict");
+
+    // With no file, a later release's kernel takes the place of this one's.
+    if (std::error_code ignored;
+        is_own_ || text != original_ || (!fs::remove(path_, ignored) && is_there(path_))) {
+        std::string bytes(has_mark_ ? byte_order_mark : "");
+        for (const char letter : text) (bytes += letter == '\n' && has_returns_ ? "\r" : "") += letter;
+        save_file(path_, bytes);
+    }
+    text_ = text;
+    return theirs;
+}
+
+void SourceFile::make_present() const {
+    make_folder();
+    if (!is_there(path_)) write_file(path_, text_);
+}
+
+fs::path SourceFile::keep_copy(std::string_view bytes, std::string_view label) const {
+    make_folder();
+    for (int number = 1;; ++number) {
+        const fs::path copy = path_.parent_path() / fmt::format("{}.{}-{}{}", path_.stem().string(), label,
+                                                                number, path_.extension().string());
+        if (!is_there(copy)) save_file(copy, bytes);
+        if (read_bytes(copy) == bytes) return copy;
+    }
+}
+
+void SourceFile::make_folder() const {
+    std::error_code error;
+    fs::create_directories(path_.parent_path(), error);
+    if (error) throw InputError(fmt::format("cannot write {}: {}.", path_.string(), error.message()));
+}
+
+}  // namespace hiplab::course

@@ -1,0 +1,49 @@
+// Finds the rules that kernels break. It follows a device's memory from launch to launch, and keeps the
+// findings.
+#pragma once
+
+#include <map>
+
+#include "engine/checking/region.hpp"
+#include "engine/runtime/workers.hpp"
+
+namespace hiplab::engine {
+
+class Checker {
+public:
+    // Takes the place of any region that was there.
+    Region& add(Region region);
+    void remove(const void* start);
+    // The region that an address is in, or was most likely meant for. Null if there is none.
+    Region* find(const void* address);
+
+    // Runs a launch that was loaded in Mode::Check, on the calling thread.
+    // With `unchecked`, the same kernel in another mode, the middle of a launch that is very long is left to
+    // that.
+    std::optional<GridFault> run(const GridLaunch& launch, const ProgressListener& listener,
+                                 const std::function<const Kernel*()>& unchecked = {});
+    // For when a launch or a copy has failed, so that what it should have written is not reported as well.
+    void excuse_unset(const void* address);
+
+    // One that repeats the kind and the line of an earlier one only adds to its count.
+    void record(protocol::Finding finding);
+    protocol::Report report() const;
+    // Called whenever that has changed, and also in the middle of a launch, which may never end.
+    std::function<void(const protocol::Report&)> on_report;
+    // Whether streams other than the next launch's have work that has not run.
+    bool has_waiting_streams = false;
+
+private:
+    friend class LaunchCheck;
+
+    void label_regions(const GridLaunch& launch);
+    void excuse_all_unset();
+    bool is_new(const protocol::Finding& finding) const;
+
+    std::map<std::uintptr_t, Region> regions_;  // By where their reach ends.
+    std::vector<protocol::Finding> findings_;
+    std::uint64_t clock_ = 0;
+    std::uint64_t accesses_ = 0;
+};
+
+}  // namespace hiplab::engine

@@ -1,0 +1,96 @@
+#include "engine/checking/order.hpp"
+
+#include <algorithm>
+
+namespace hiplab::engine {
+
+void Order::start_block(std::uint64_t number) {
+    block_start_ = ++clock_;
+    blocks_.push_back({block_start_, number});
+    if (has_fences_) std::ranges::fill(threads_, ThreadState{});
+}
+
+void Order::pass_barrier() {
+    barrier_ = ++clock_;
+    share_knowledge(0, threads_.size(), 2);
+}
+
+void Order::meet(std::uint32_t first_thread) {
+    met_[first_thread >> wave_shift_] = ++clock_;
+    share_knowledge(first_thread, std::min(std::size_t{1} << wave_shift_, threads_.size() - first_thread), 1);
+}
+
+// Threads that wait for each other pass on the signals that they have seen. And after one of them has fenced,
+// any of them can signal for them all.
+void Order::share_knowledge(std::size_t first, std::size_t count, std::size_t level) {
+    if (!has_fences_) return;
+    const std::span group = std::span(threads_).subspan(first, count);
+    std::uint64_t seen = 0, in_block = 0, everywhere = 0;
+    for (const ThreadState& state : group) {
+        seen = std::max(seen, state.seen);
+        in_block = std::max(in_block, state.in_block[0]);
+        everywhere = std::max(everywhere, state.everywhere[0]);
+    }
+    for (ThreadState& state : group) {
+        state.seen = seen;
+        state.in_block[level] = std::max(state.in_block[level], in_block);
+        state.everywhere[level] = std::max(state.everywhere[level], everywhere);
+    }
+}
+
+void Order::fence(std::uint32_t thread, bool whole_device) {
+    has_fences_ = true;
+    ThreadState& state = threads_[thread];
+    const Cover cover{++clock_, met_[thread >> wave_shift_], barrier_};
+    for (std::size_t level = 0; level < cover.size(); ++level) {
+        state.in_block[level] = std::max(state.in_block[level], cover[level]);
+        if (whole_device) state.everywhere[level] = std::max(state.everywhere[level], cover[level]);
+    }
+}
+
+// A signal is known by its time alone, so seeing one counts as seeing all earlier ones. That may miss a race
+// among several flags, but never makes one up, and it keeps no list of blocks for each address.
+bool Order::signal(std::uint32_t thread, std::uintptr_t address, bool writes) {
+    if (!has_fences_) return false;
+    ThreadState& state = threads_[thread];
+    if (const auto last = signals_.find(address); last != signals_.end())
+        state.seen = std::max(state.seen, last->second);
+    if (!writes || (state.in_block == Cover{} && state.seen == 0)) return false;
+
+    has_signals_ = true;
+    signals_[address] = ++clock_;
+    const std::array<Party, 3> all = parties(block_start_, thread);
+    for (std::size_t level = 0; level < all.size(); ++level) {
+        if (state.in_block[level] <= block_start_) continue;
+        Handover& handover = handovers_.try_emplace(all[level], Handover{clock_}).first->second;
+        handover.in_block = std::max(handover.in_block, state.in_block[level]);
+        handover.everywhere = std::max(handover.everywhere, state.everywhere[level]);
+    }
+    return true;
+}
+
+const Order::Started& Order::started_before(Touch touch) const {
+    return *std::prev(std::ranges::upper_bound(blocks_, touch.time(), {}, &Started::time));
+}
+
+std::array<Order::Party, 3> Order::parties(std::uint64_t block_start, std::uint32_t thread) const {
+    return {{{block_start, thread},
+             {block_start, max_block_threads + (thread >> wave_shift_)},
+             {block_start, 2 * max_block_threads}}};
+}
+
+bool Order::was_handed_over(Touch earlier, std::uint32_t thread) const {
+    const std::uint64_t seen = threads_[thread].seen;
+    return seen > earlier.time() &&
+           std::ranges::any_of(
+               parties(started_before(earlier).time, earlier.thread()), [&](const Party& party) {
+                   const auto found = handovers_.find(party);
+                   if (found == handovers_.end()) return false;
+                   const Handover& handover = found->second;
+                   return handover.first_signal <= seen &&
+                          earlier.time() <
+                              (is_in_this_block(earlier) ? handover.in_block : handover.everywhere);
+               });
+}
+
+}  // namespace hiplab::engine

@@ -1,0 +1,82 @@
+// Works out where a kernel may write, so that the checker need not remember loads that no write can race with.
+#include <llvm/ADT/EquivalenceClasses.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+
+#include "engine/compiler/checks/checks.hpp"
+#include "engine/compiler/passes.hpp"
+#include "engine/compiler/waits.hpp"
+
+namespace hiplab::engine {
+namespace {
+
+using namespace llvm;
+
+// Where in the buffer of arguments a pointer was read from, if it was.
+std::optional<std::size_t> argument_offset(const Value& object) {
+    const auto* load = dyn_cast<LoadInst>(&object);
+    if (load == nullptr) return std::nullopt;
+    std::int64_t offset = 0;
+    const auto* buffer = dyn_cast<LoadInst>(
+        GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, load->getDataLayout()));
+    if (buffer == nullptr || !buffer->hasMetadata(LLVMContext::MD_dereferenceable)) return std::nullopt;
+    return offset;
+}
+
+// Adds an instruction's writes, and returns whether any may be to shared memory.
+bool add_writes(Instruction& instruction, Writes& writes) {
+    if (const auto* call = dyn_cast<CallInst>(&instruction)) {
+        const Function* callee = call->getCalledFunction();
+        if (callee == nullptr || !callee->isDeclaration()) return writes.anywhere = true;
+    }
+    bool writes_shared = false;
+    for (const MemoryUse& use : memory_uses(instruction)) {
+        if (use.kind == protocol::AccessKind::Load) continue;
+        SmallVector<const Value*> objects;
+        getUnderlyingObjects(use.address->get(), objects, nullptr, 0);
+        for (const Value* object : objects) {
+            if (const auto* variable = dyn_cast<GlobalVariable>(object)) {
+                (variable->getAddressSpace() == shared_address_space ? writes_shared : writes.variables) = true;
+            } else if (const std::optional<std::size_t> offset = argument_offset(*object)) {
+                writes.through_arguments.insert(*offset);
+            } else if (!isa<AllocaInst>(object)) {
+                writes_shared = writes.anywhere = true;
+            }
+        }
+    }
+    return writes_shared;
+}
+
+bool is_barrier(const Instruction& instruction) {
+    const CallInst* wait = as_wait(instruction);
+    return wait != nullptr && waits_for_block(kind_of(*wait));
+}
+
+}  // namespace
+
+Writes find_writes(Function& step) {
+    Writes writes;
+    // A piece of code starts at a basic block or a barrier. Pieces that meet with no barrier form a stretch.
+    EquivalenceClasses<const Value*> stretches;
+    std::vector<const Value*> writing_pieces;
+    std::vector<std::pair<LoadInst*, const Value*>> loads;
+    for (BasicBlock& block : step) {
+        const Value* piece = &block;
+        stretches.insert(piece);
+        for (Instruction& instruction : block) {
+            if (is_barrier(instruction)) stretches.insert(piece = &instruction);
+            if (add_writes(instruction, writes)) writing_pieces.push_back(piece);
+            if (auto* load = dyn_cast<LoadInst>(&instruction)) loads.emplace_back(load, piece);
+        }
+        for (const BasicBlock* next : successors(&block)) stretches.unionSets(piece, next);
+    }
+    SmallPtrSet<const Value*, 8> writing;
+    for (const Value* piece : writing_pieces) writing.insert(stretches.getLeaderValue(piece));
+    for (const auto& [load, piece] : loads) {
+        if (!writing.contains(stretches.getLeaderValue(piece)))
+            load->setMetadata(shared_rests_tag, MDNode::get(step.getContext(), {}));
+    }
+    return writes;
+}
+
+}  // namespace hiplab::engine

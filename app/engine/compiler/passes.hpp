@@ -1,0 +1,58 @@
+// The steps that turn a GPU kernel's IR into functions for this CPU, in the order in which they run.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+#include <string>
+#include <vector>
+
+#include "engine/compiler/compiler.hpp"
+
+namespace hiplab::engine {
+
+// Marks a kernel once its calling convention is gone. Its value is the most threads that a block may have.
+constexpr const char* kernel_attribute = "hiplab-kernel";
+// The second number of its __launch_bounds__, if there is one.
+constexpr const char* least_blocks_attribute = "hiplab-least-blocks";
+constexpr const char* wavefront_flag = "hiplab-wavefront";
+constexpr const char* whole_program_flag = "hiplab-whole-program";
+constexpr const char* wait_marker = "__hiplab_wait";
+constexpr unsigned shared_address_space = 3;
+
+// The parameters of a StepFunction.
+enum StepParameter : std::uint8_t { BlockParameter, XParameter, ThreadParameter = 4, PointParameter };
+
+// Gives the module this CPU's triple, layout and address space, and inlines all that can be into its kernels.
+void retarget(llvm::Module& module);
+
+// One diagnostic a line for everything in a retargeted module that the engine cannot or must not run.
+std::string find_unsupported(const llvm::Module& module);
+
+// Replaces a kernel by a StepFunction that runs it from start to end, and notes its limits in `kernel`.
+llvm::Function* make_step_function(llvm::Function& function, Kernel& kernel);
+
+// Points threadIdx, its kin and every __shared__ variable at the running block. Returns whether any function
+// but the steps uses them, in which case threads cannot run side by side in vector lanes.
+// Shared arrays are `gap` bytes apart.
+bool bind_block_variables(llvm::Module& module, const std::vector<llvm::Function*>& steps,
+                          std::vector<Kernel>& kernels, std::size_t gap);
+
+// Makes the step function return at each wait and resume at the point that it is given.
+void split_at_waits(llvm::Function& step, Kernel& kernel, Mode mode);
+
+// Makes a RegionFunction for each point from which threads gain by running in gangs.
+void add_regions(llvm::Function& step, Kernel& kernel);
+std::string region_name(const Kernel& kernel, Point point);
+
+// Helpers for the passes.
+
+bool is_block_variable(const llvm::GlobalVariable& variable);
+// A field of the Block that does not change while generated code runs.
+llvm::LoadInst* load_block_field(llvm::IRBuilderBase& builder, llvm::Value* block, std::size_t offset,
+                                 llvm::Type* type);
+// An empty function that `model` can be inlined into with its line numbers kept.
+llvm::Function* make_wrapper(llvm::Function& model, llvm::FunctionType* type, const std::string& name);
+void inline_into_wrapper(llvm::CallInst& call);
+
+}  // namespace hiplab::engine

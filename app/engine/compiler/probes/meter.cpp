@@ -1,0 +1,58 @@
+#include "engine/meter.hpp"
+
+#include "engine/compiler/checks/checks.hpp"
+#include "engine/runtime/fault_guard.hpp"
+
+namespace hiplab::engine {
+namespace {
+
+using namespace llvm;
+
+// About what it costs, so that a loop that prints runs out of steps long before it runs out of time.
+constexpr std::uint32_t printf_steps = 200;
+
+Meter only_meter;
+
+void spend(std::uint32_t steps, std::uint32_t line) {
+    only_meter.steps += steps;
+    if (line != 0) only_meter.line = line;
+    if (only_meter.has_run_out()) stop_kernel();
+}
+
+std::uint64_t read_steps() { return only_meter.steps; }
+
+// Code is given the address, since a kernel could define a function of any name.
+Constant* address_of(auto* function, LLVMContext& context) {
+    return ConstantExpr::getIntToPtr(
+        ConstantInt::get(Type::getInt64Ty(context), reinterpret_cast<std::uintptr_t>(function)),
+        PointerType::getUnqual(context));
+}
+
+void meter_block(BasicBlock& block) {
+    std::uint32_t steps = 0, line = 0;
+    for (Instruction& instruction : block) {
+        const auto* call = dyn_cast<CallBase>(&instruction);
+        steps += call != nullptr && call->getCalledOperand()->getName() == "__hiplab_printf" ? printf_steps : 1;
+        if (line == 0) line = place_of(instruction).line;
+        if (isa<FPMathOperator>(instruction)) instruction.setHasAllowContract(false);
+    }
+    IRBuilder<> builder(&block, block.getFirstInsertionPt());
+    builder.CreateCall(
+        FunctionType::get(builder.getVoidTy(), {builder.getInt32Ty(), builder.getInt32Ty()}, false),
+        address_of(spend, block.getContext()), {builder.getInt32(steps), builder.getInt32(line)});
+}
+
+}  // namespace
+
+Meter& meter() { return only_meter; }
+
+void add_meter(Module& module) {
+    if (!only_meter.is_on) return;
+    if (Function* clock = module.getFunction("__hiplab_clock"))
+        clock->replaceAllUsesWith(address_of(read_steps, module.getContext()));
+    for (Function& function : module) {
+        for (BasicBlock& block : function) meter_block(block);
+    }
+}
+
+}  // namespace hiplab::engine

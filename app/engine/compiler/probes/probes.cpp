@@ -1,0 +1,299 @@
+#include "engine/compiler/probes/probes.hpp"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include "engine/compiler/checks/checks.hpp"
+#include "engine/compiler/passes.hpp"
+#include "engine/compiler/target.hpp"
+#include "engine/compiler/waits.hpp"
+
+namespace hiplab::engine {
+namespace {
+
+using namespace llvm;
+using Kind = Site::Kind;
+
+struct Access {
+    Instruction* at;
+    Value* address;
+    Kind kind;
+    std::uint64_t size;
+    Align alignment;
+};
+
+void list_accesses(Instruction& at, std::vector<Access>& accesses) {
+    if (at.hasMetadata(LLVMContext::MD_invariant_load)) return;
+    const auto* update = dyn_cast<AtomicRMWInst>(&at);
+    for (const MemoryUse& use : memory_uses(at)) {
+        const auto* length = dyn_cast<ConstantInt>(use.size);
+        const std::uint64_t size = length != nullptr ? length->getLimitedValue(UINT16_MAX) : 1;
+        if (size == 0 || space_of(use.address->get()) == Space::Private) continue;
+        Kind kind = use.kind == protocol::AccessKind::Load ? Kind::Load : Kind::Store;
+        if (use.kind == protocol::AccessKind::Atomic)
+            kind = update != nullptr && update->isFloatingPointOperation() ? Kind::FloatAtomic : Kind::Atomic;
+        accesses.push_back({&at, use.address->get(), kind, size, use.alignment});
+    }
+}
+
+// A GPU moves up to 16 bytes at once if it knows that they are aligned.
+void merge_neighbours(std::vector<Access>& accesses, const DataLayout& layout) {
+    const auto place_of = [&](const Access& access) {
+        APInt offset(64, 0);
+        const Value* base = access.address->stripAndAccumulateConstantOffsets(layout, offset, true);
+        return std::tuple(base, access.kind, offset.getSExtValue());
+    };
+    for (Access& first : accesses) {
+        if (first.kind > Kind::Store || first.size == 0 || first.at->isVolatile()) continue;
+        const std::uint64_t most = std::min<std::uint64_t>(
+            16, std::max(first.alignment, getKnownAlignment(first.address, layout)).value());
+        for (auto wanted = place_of(first); first.size < most;) {
+            std::get<2>(wanted) = std::get<2>(place_of(first)) + static_cast<std::int64_t>(first.size);
+            const auto next = find_if(accesses, [&](const Access& other) {
+                return other.size > 0 && first.size + other.size <= most && place_of(other) == wanted;
+            });
+            if (next == accesses.end()) break;
+            first.size += std::exchange(next->size, 0);
+        }
+    }
+}
+
+bool is_learners(const Instruction& instruction) {
+    const DILocation* location = instruction.getDebugLoc().get();
+    return location != nullptr && location->getFile() == location->getInlinedAtScope()->getFile();
+}
+
+bool adds_one(const Instruction* access) {
+    const auto* update = dyn_cast<AtomicRMWInst>(access);
+    const auto* amount = update != nullptr ? dyn_cast<ConstantInt>(update->getValOperand()) : nullptr;
+    return amount != nullptr && amount->isOne();
+}
+
+// Made only of constants, the kernel's arguments and the block's place.
+bool is_uniform(const Value* value, int depth = 0) {
+    if (const auto* argument = dyn_cast<Argument>(value)) return argument->getArgNo() == BlockParameter;
+    const auto* instruction = dyn_cast<Instruction>(value);
+    if (instruction == nullptr) return true;
+    if (depth > 8 || isa<PHINode>(instruction)) return false;
+    return (!instruction->mayReadOrWriteMemory() || instruction->hasMetadata(LLVMContext::MD_invariant_load)) &&
+           all_of(instruction->operands(),
+                  [&](const Value* operand) { return is_uniform(operand, depth + 1); });
+}
+
+// Sets this lane's bit in a site's probe, and its value if it has one.
+class ProbeWriter {
+public:
+    ProbeWriter(Function& step, std::uint32_t wavefront) {
+        IRBuilder<> builder(&*step.getEntryBlock().getFirstInsertionPt());
+        probes_ =
+            load_block_field(builder, step.getArg(BlockParameter), offsetof(Block, probes), builder.getPtrTy());
+        lane_ = builder.CreateZExt(builder.CreateAnd(step.getArg(ThreadParameter), wavefront - 1),
+                                   builder.getInt64Ty());
+        bit_ = builder.CreateShl(builder.getInt64(1), lane_);
+        values_ = builder.CreateInBoundsGEP(builder.getInt64Ty(), probes_, lane_);
+    }
+
+    void write(Instruction& before, std::size_t site, Value* value) const {
+        IRBuilder<> builder(&before);
+        Value* lanes = field(before, probes_, site, offsetof(Probe, lanes));
+        builder.CreateStore(builder.CreateOr(builder.CreateLoad(builder.getInt64Ty(), lanes), bit_), lanes);
+        if (value == nullptr) return;
+        builder.CreateStore(value->getType()->isPointerTy()
+                                ? builder.CreatePtrToInt(value, builder.getInt64Ty())
+                                : builder.CreateZExt(value, builder.getInt64Ty()),
+                            field(before, values_, site, offsetof(Probe, values)));
+    }
+
+    // Where this lane's value is, and where those of all lanes start. Both are good throughout the function.
+    Value* own_value(std::size_t site) const { return offset(values_, site, offsetof(Probe, values)); }
+    Value* values(std::size_t site) const { return offset(probes_, site, offsetof(Probe, values)); }
+
+private:
+    Value* offset(Value* base, std::size_t site, std::size_t bytes) const {
+        IRBuilder<> builder(cast<Instruction>(values_)->getNextNode());
+        return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, site * sizeof(Probe) + bytes);
+    }
+
+    static Value* field(Instruction& before, Value* base, std::size_t site, std::size_t bytes) {
+        IRBuilder<> builder(&before);
+        Value* address =
+            builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, site * sizeof(Probe) + bytes);
+        // In the prologue, every one of these would be worked out at every step.
+        if (auto* instruction = dyn_cast<Instruction>(address))
+            instruction->setMetadata(LLVMContext::MD_nosanitize, MDNode::get(before.getContext(), {}));
+        return address;
+    }
+
+    Value *probes_, *lane_, *bit_, *values_;
+};
+
+// After the sites of the code come one that holds the limits on turns, and one for each loop that can skip
+// some. No lane ever passes these.
+void add_shortcuts(const LoopInfo& loops, const DominatorTree& dominators,
+                   const DenseMap<const Loop*, SiteRange>& ranges, const ProbeWriter& writer, Kernel& kernel) {
+    kernel.limits_site = static_cast<std::uint32_t>(kernel.sites.size());
+    kernel.sites.emplace_back();
+    Value* limits = writer.values(kernel.limits_site);
+    for (Loop* loop : loops.getLoopsInPreorder()) {
+        const auto site = static_cast<std::uint32_t>(kernel.sites.size());
+        const auto kind = add_shortcut(*loop, dominators, limits, writer.own_value(site));
+        if (!kind) continue;
+        kernel.sites.emplace_back();
+        const SiteRange range = ranges.lookup(loop);
+        for (std::uint32_t inside = range.first; inside < range.end; ++inside)
+            kernel.sites[inside].loops.push_back({site, *kind});
+    }
+}
+
+// A GPU's compiler calls pow even for a square, where LLVM would multiply.
+void keep_powers(Function& step) {
+    for (Instruction& instruction : instructions(step)) {
+        auto* call = dyn_cast<CallInst>(&instruction);
+        if (call == nullptr || call->arg_size() != 2) continue;
+        const StringRef name = call->getCalledOperand()->getName();
+        if (name != "pow" && name != "powf" && !name.starts_with("llvm.pow.")) continue;
+        Value* exponent = call->getArgOperand(1);
+        call->setArgOperand(1, IRBuilder<>(call).CreateArithmeticFence(exponent, exponent->getType()));
+    }
+}
+
+// A GPU's compiler unrolls far longer loops than a CPU's, which lets it join the loads of several turns.
+void mark_short_loops(Function& step) {
+    constexpr unsigned most_turns = 32, most_instructions = 1500;
+    DominatorTree dominators(step);
+    LoopInfo loops(dominators);
+    const TargetLibraryInfoImpl library;
+    TargetLibraryInfo library_info(library);
+    AssumptionCache assumptions(step);
+    ScalarEvolution evolution(step, library_info, assumptions, dominators, loops);
+    MDNode* unroll =
+        MDNode::get(step.getContext(), MDString::get(step.getContext(), "llvm.loop.unroll.enable"));
+    for (Loop* loop : loops.getLoopsInPreorder()) {
+        const unsigned turns = evolution.getSmallConstantTripCount(loop);
+        if (turns > 0 && turns <= most_turns && loop->isInnermost() && loop->getNumBlocks() == 1 &&
+            turns * loop->getHeader()->sizeWithoutDebug() <= most_instructions &&
+            hasUnrollTransformation(loop) == TM_Unspecified)
+            loop->setLoopID(makePostTransformationMetadata(step.getContext(), loop->getLoopID(), {}, {unroll}));
+    }
+}
+
+}  // namespace
+
+Space space_of(const Value* address) {
+    const Value* object = getUnderlyingObject(address, 0);
+    if (const auto* variable = dyn_cast<GlobalVariable>(object)) {
+        return variable->isConstant() || variable->hasMetadata(constant_tag) ? Space::Private : Space::Variable;
+    }
+    const auto* source = dyn_cast<Instruction>(object);
+    if (source != nullptr && source->hasMetadata(shared_tag)) return Space::Shared;
+    return isa<AllocaInst>(object) ? Space::Private : Space::Unknown;
+}
+
+std::uint32_t line_of(const Instruction& instruction) {
+    const DILocation* location = instruction.getDebugLoc().get();
+    while (location != nullptr && location->getFile() != location->getInlinedAtScope()->getFile())
+        location = location->getInlinedAt();
+    return location != nullptr ? location->getLine() : 0;
+}
+
+void optimise_as_for_gpu(Function& step) {
+    keep_powers(step);
+    run_passes(
+        step,
+        "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,reassociate,"
+        "loop-mssa(loop-rotate,licm),loop(indvars,loop-unroll-full),sroa,instcombine<no-verify-fixpoint>,"
+        "gvn,simplifycfg");
+    mark_short_loops(step);
+    run_passes(step,
+               "loop(loop-unroll-full),sroa,instcombine<no-verify-fixpoint>,gvn,dse,"
+               "separate-const-offset-from-gep,early-cse,loop-mssa(licm),adce,simplifycfg");
+}
+
+void mark_accesses(Function& step, bool merge) {
+    IRBuilder<> builder(step.getContext());
+    const FunctionCallee marker = step.getParent()->getOrInsertFunction(
+        access_marker, builder.getVoidTy(), builder.getPtrTy(), builder.getInt32Ty(), builder.getInt32Ty());
+    for (BasicBlock& block : step) {
+        std::vector<Access> accesses;
+        for (Instruction& instruction : block) list_accesses(instruction, accesses);
+        if (merge) merge_neighbours(accesses, step.getParent()->getDataLayout());
+        for (const Access& access : accesses) {
+            if (access.size == 0) continue;
+            builder.SetInsertPoint(access.at);
+            builder.CreateCall(marker,
+                               {builder.CreatePointerBitCastOrAddrSpaceCast(access.address, builder.getPtrTy()),
+                                builder.getInt32(static_cast<std::uint32_t>(access.kind)),
+                                builder.getInt32(static_cast<std::uint32_t>(access.size))});
+        }
+    }
+}
+
+void place_probes(Function& step, const std::vector<CallInst*>& waits, Kernel& kernel) {
+    const DominatorTree dominators(step);
+    const LoopInfo loops(dominators);
+    kernel.registers = guess_registers(step, loops);
+    // A compiler makes do with fewer if it is told to. This is how NVIDIA's reads the bounds.
+    constexpr std::uint32_t unit_registers = 65536;
+    if (kernel.least_blocks > 0)
+        kernel.registers =
+            std::min(kernel.registers, unit_registers / kernel.max_threads / kernel.least_blocks);
+    const std::vector<BasicBlock*> blocks = blocks_in_order(step, loops);
+    DenseMap<const BasicBlock*, Site> code;
+    for (BasicBlock* block : blocks) weigh(*block, loops, code[block]);
+    count_memory_waits(blocks, loops, code);
+
+    const ProbeWriter writer(step, kernel.wavefront);
+    DenseMap<const Loop*, SiteRange> ranges;
+    for (BasicBlock* block : blocks) {
+        const auto first = static_cast<std::uint32_t>(kernel.sites.size());
+        for (Instruction& instruction : make_early_inc_range(*block)) {
+            auto* call = dyn_cast<CallInst>(&instruction);
+            if (call == nullptr) continue;
+            const Function* callee = call->getCalledFunction();
+            kernel.calls_uncounted |= callee == nullptr || !callee->isDeclaration();
+            if (callee == nullptr || callee->getName() != access_marker) continue;
+            const auto number = [&](unsigned operand) {
+                return static_cast<std::uint32_t>(
+                    cast<ConstantInt>(call->getArgOperand(operand))->getZExtValue());
+            };
+            writer.write(*call, kernel.sites.size(), call->getArgOperand(0));
+            kernel.sites.push_back({static_cast<Kind>(number(1)), line_of(*call), number(2),
+                                    space_of(call->getArgOperand(0)) == Space::Variable,
+                                    adds_one(call->getNextNode()), is_uniform(call->getArgOperand(0))});
+            call->eraseFromParent();
+        }
+
+        // A branch inside std::min is not the learner's.
+        auto* branch = dyn_cast<BranchInst>(block->getTerminator());
+        const bool chooses = branch != nullptr && branch->isConditional() && is_learners(*branch);
+        writer.write(*block->getTerminator(), kernel.sites.size(), chooses ? branch->getCondition() : nullptr);
+        Site& site = kernel.sites.emplace_back(std::move(code[block]));
+        site.kind = chooses ? Kind::Branch : Kind::Code;
+        site.line = line_of(*block->getTerminator());
+        for (const Loop* loop = loops.getLoopFor(block); loop != nullptr; loop = loop->getParentLoop()) {
+            ranges.try_emplace(loop, SiteRange{first}).first->second.end =
+                static_cast<std::uint32_t>(kernel.sites.size());
+        }
+    }
+
+    add_shortcuts(loops, dominators, ranges, writer, kernel);
+
+    kernel.turns.resize(1);
+    kernel.wait_lines.resize(1);
+    for (CallInst* wait : waits) {
+        BasicBlock* block = wait->getParent();
+        const bool starts_turn = loops.isLoopHeader(block) && wait == block->getFirstNonPHI();
+        kernel.turns.push_back(starts_turn ? ranges[loops.getLoopFor(block)] : SiteRange{});
+        kernel.wait_lines.push_back(line_of(*wait));
+    }
+}
+
+}  // namespace hiplab::engine

@@ -1,0 +1,301 @@
+// Guesses, from IR, the instructions and registers that a GPU's compiler would spend. The guesses follow what
+// NVIDIA's makes of the kernels in tests/bench/estimates.
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include <cmath>
+
+#include "engine/compiler/passes.hpp"
+#include "engine/compiler/probes/probes.hpp"
+#include "engine/compiler/waits.hpp"
+
+namespace hiplab::engine {
+namespace {
+
+using namespace llvm;
+
+using protocol::Work;
+
+StringRef callee_of(const Instruction& instruction) {
+    const auto* call = dyn_cast<CallInst>(&instruction);
+    return call != nullptr ? call->getCalledOperand()->getName() : "";
+}
+
+bool feeds_only(const Instruction& instruction, std::initializer_list<unsigned> opcodes) {
+    return instruction.hasOneUse() &&
+           is_contained(opcodes, cast<Instruction>(instruction.user_back())->getOpcode());
+}
+
+// Integer logic and comparisons have a pipe of their own. An addition can take either that or the floats'.
+constexpr Work one_float{.instructions = 1, .chain = 1},
+    one_integer{.instructions = 1, .integer = 1, .chain = 1},
+    one_addition{.instructions = 1, .integer = 0.6, .chain = 1},
+    one_special{.instructions = 1, .special = 1, .chain = 4};
+
+// A maths function for floats: its instructions, and how many of those are special. The first match counts.
+struct Routine {
+    const char* prefix;
+    double instructions, special, double_instructions;
+};
+
+constexpr auto routines = std::to_array<Routine>({
+    {"fabs", 0, 0, 0},     {"arithmetic.fence", 0, 0, 0},
+    {"fma", 1, 0, 1},      {"fmin", 1, 0, 4},
+    {"minnum", 1, 0, 4},   {"maxnum", 1, 0, 4},
+    {"copysign", 1, 0, 1}, {"floor", 1, 1, 1},
+    {"ceil", 1, 1, 1},     {"trunc", 1, 1, 1},
+    {"rint", 1, 1, 1},     {"nearbyint", 1, 1, 1},
+    {"lrint", 1, 1, 1},    {"round", 4, 1, 5},
+    {"lround", 4, 1, 5},   {"sqrt", 11, 1, 20},
+    {"hypot", 22, 1, 40},  {"exp", 9, 1, 35},
+    {"log", 24, 0, 70},    {"tanh", 16, 2, 60},
+    {"sincos", 36, 1, 80}, {"sin", 28, 1, 55},
+    {"cos", 28, 1, 55},    {"pow", 60, 3, 200},
+});
+
+Work weigh_routine(StringRef name, const Instruction& at, bool is_double) {
+    const auto* known =
+        find_if(routines, [&](const Routine& routine) { return name.starts_with(routine.prefix); });
+    const Routine routine = known != routines.end() ? *known : Routine{"", 35, 1, 90};
+    // The engine's headers mark the functions that trade accuracy for speed.
+    if (!is_double && isa<FPMathOperator>(at) && at.hasAllowReciprocal())
+        return {.instructions = 3, .special = 1, .chain = 6};
+    const double length = is_double ? routine.double_instructions : routine.instructions;
+    return {.instructions = length,
+            .integer = length > 1 ? length / 4 : 0,
+            .doubles = is_double ? std::ceil(length * 0.42) : 0,
+            .special = routine.special,
+            .chain = length + 3 * routine.special};
+}
+
+Work weigh_call(const CallInst& call) {
+    StringRef name = callee_of(call);
+    if (name == access_marker) return {.instructions = 1};
+    if (name == wait_marker) {
+        const Wait kind = kind_of(call);
+        if (kind == Wait::Rejoin) return {};
+        // A shuffle goes through the same port as shared memory.
+        return {.instructions = 1.5,
+                .chain = 6,
+                .shared_passes = kind == Wait::Shuffle ? 1.0 : 0,
+                .barriers = waits_for_block(kind) ? 1.0 : 0};
+    }
+    if (isa<MemIntrinsic>(call) || isAssumeLikeIntrinsic(&call)) return {};
+    const bool is_intrinsic = name.consume_front("llvm.");
+    if (is_intrinsic && !call.getType()->isFloatingPointTy()) return one_integer;
+    return weigh_routine(name.starts_with("fmuladd") ? "fma" : name, call,
+                         call.arg_size() > 0 && call.getArgOperand(0)->getType()->isDoubleTy());
+}
+
+Work weigh_division(const Instruction& division) {
+    if (division.getType()->isDoubleTy())
+        return {.instructions = 24, .integer = 5, .doubles = 9, .special = 1, .chain = 26};
+    if (division.getType()->isFloatingPointTy()) {
+        // A fast reciprocal root is one instruction in all.
+        const auto* root = dyn_cast<Instruction>(division.getOperand(1));
+        if (division.hasAllowReciprocal())
+            return root != nullptr && callee_of(*root).contains("sqrt") ? Work{} : one_special;
+        return {.instructions = 10, .integer = 1, .special = 1, .chain = 12};
+    }
+    if (isa<Constant>(division.getOperand(1))) return {.instructions = 4, .integer = 2, .chain = 4};
+    // A remainder comes almost free with its quotient.
+    const bool is_remainder = is_contained({Instruction::SRem, Instruction::URem}, division.getOpcode());
+    if (is_remainder && any_of(*division.getParent(), [&](const Instruction& other) {
+            return is_contained({Instruction::SDiv, Instruction::UDiv}, other.getOpcode()) &&
+                   other.getOperand(0) == division.getOperand(0);
+        }))
+        return one_float;
+    return {.instructions = 18, .integer = 7, .special = 1, .chain = 22};
+}
+
+Work weigh_cast(const CastInst& cast) {
+    const Type *from = cast.getSrcTy(), *to = cast.getDestTy();
+    if (isa<BitCastInst>(cast) || (!from->isFloatingPointTy() && !to->isFloatingPointTy())) return {};
+    return from->isIntegerTy() && to->isFloatTy() ? one_integer : one_special;
+}
+
+Work weigh_address(const GetElementPtrInst& address) {
+    if (address.hasAllConstantIndices()) return {};
+    if (space_of(&address) <= Space::Shared) return one_addition;
+    // One multiply-add scales an index and makes 64 bits of it. An index of bytes takes two additions.
+    return address.getSourceElementType()->isIntegerTy(8) ? Work{.instructions = 2, .integer = 1.6, .chain = 2}
+                                                          : one_float;
+}
+
+// A constant at a fixed place is an operand of the instruction that uses it.
+Work weigh_load(const LoadInst& load) {
+    if (space_of(load.getPointerOperand()) != Space::Private) return {.chain = 7};
+    return isa<Constant>(load.getPointerOperand()) ? Work{} : Work{.instructions = 1, .chain = 7};
+}
+
+Work weigh_instruction(const Instruction& instruction) {
+    const Work arithmetic =
+        instruction.getType()->isDoubleTy() ? Work{.instructions = 1, .doubles = 1, .chain = 2} : one_float;
+    switch (instruction.getOpcode()) {
+        // An access is weighed at its marker. What has none is a register, an argument or a built-in.
+        case Instruction::Load:
+            if (instruction.hasMetadata(shared_tag)) return {};
+            if (instruction.hasMetadata(LLVMContext::MD_invariant_load)) return {.instructions = 1};
+            return weigh_load(cast<LoadInst>(instruction));
+        case Instruction::Store:
+        case Instruction::AtomicRMW:
+        case Instruction::AtomicCmpXchg:
+        case Instruction::PHI:
+        case Instruction::Alloca:
+        case Instruction::Freeze:
+        case Instruction::FNeg:
+        case Instruction::ExtractValue:
+        case Instruction::ExtractElement:
+        case Instruction::InsertElement: return {};
+        case Instruction::GetElementPtr: return weigh_address(cast<GetElementPtrInst>(instruction));
+        case Instruction::Ret: return {.instructions = 4};  // With what every thread does at its start.
+        case Instruction::Br:
+            return cast<BranchInst>(instruction).isConditional() ? Work{.instructions = 1, .chain = 3} : Work{};
+        case Instruction::Mul:
+        case Instruction::Shl:
+            return feeds_only(instruction, {Instruction::Add, Instruction::Sub}) ? Work{} : one_float;
+        case Instruction::FMul:
+            return feeds_only(instruction, {Instruction::FAdd, Instruction::FSub}) ? Work{} : arithmetic;
+        case Instruction::FAdd:
+        case Instruction::FSub: return arithmetic;
+        case Instruction::Add:
+        case Instruction::Sub: return one_addition;
+        case Instruction::FDiv:
+        case Instruction::SDiv:
+        case Instruction::UDiv:
+        case Instruction::SRem:
+        case Instruction::URem: return weigh_division(instruction);
+        case Instruction::Call: return weigh_call(cast<CallInst>(instruction));
+        default: break;
+    }
+    if (const auto* cast = dyn_cast<CastInst>(&instruction)) return weigh_cast(*cast);
+    // Conditions are joined by the comparisons that make them.
+    return instruction.getType()->isIntegerTy(1) && !isa<CmpInst>(instruction) ? Work{} : one_integer;
+}
+
+double flops_of(const Instruction& instruction) {
+    if (!instruction.getType()->isFloatingPointTy()) return 0;
+    if (const StringRef callee = callee_of(instruction); !callee.empty() && !callee.contains("fence"))
+        return callee.contains("fma") && !callee.contains("fmax") ? 2 : callee.contains("fmuladd") ? 2 : 1;
+    return isa<BinaryOperator>(instruction) ? 1 : 0;
+}
+
+// Whether the number of turns can be worked out beforehand, from a counter that is known not to wrap round.
+bool is_counted(const Loop& loop) {
+    const BasicBlock* latch = loop.getLoopLatch();
+    const auto* branch = latch != nullptr ? dyn_cast<BranchInst>(latch->getTerminator()) : nullptr;
+    const auto* test =
+        branch != nullptr && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
+    if (test == nullptr || loop.getExitingBlock() != latch) return false;
+    return any_of(loop.getHeader()->phis(), [&](const PHINode& counter) {
+        const auto* next = dyn_cast<BinaryOperator>(counter.getIncomingValueForBlock(latch));
+        if (next == nullptr || !is_contained({Instruction::Add, Instruction::Sub}, next->getOpcode()) ||
+            !is_contained(next->operands(), &counter))
+            return false;
+        return next->hasNoSignedWrap() || isa<Constant>(next->getOperand(1));
+    });
+}
+
+// Arithmetic on nothing but the loop's counters.
+bool is_upkeep(const Value* value, const Loop& loop, int depth = 0) {
+    const auto* instruction = dyn_cast<Instruction>(value);
+    if (instruction == nullptr || !loop.contains(instruction)) return true;
+    if (instruction->getType()->isFloatingPointTy() || depth > 6) return false;
+    if (isa<PHINode>(instruction)) return instruction->getParent() == loop.getHeader();
+    const bool is_linear = is_contained(
+        {Instruction::Add, Instruction::Sub, Instruction::Mul, Instruction::Shl}, instruction->getOpcode());
+    return (is_linear || isa<CastInst, GetElementPtrInst, ICmpInst, BranchInst>(instruction)) &&
+           all_of(instruction->operands(),
+                  [&](const Value* operand) { return is_upkeep(operand, loop, depth + 1); });
+}
+
+}  // namespace
+
+double guess_unrolling(const Loop* loop) {
+    if (loop == nullptr || !loop->isInnermost() || !is_counted(*loop) ||
+        hasUnrollTransformation(loop) == TM_SuppressedByUser)
+        return 1;
+    Work body;
+    for (const BasicBlock* block : loop->blocks()) {
+        for (const Instruction& instruction : *block) {
+            if (!is_upkeep(&instruction, *loop)) body.add(weigh_instruction(instruction));
+        }
+    }
+    if (body.barriers > 0 || body.instructions > 100) return 1;
+    return body.instructions > 50 ? 2 : body.instructions > 12 || loop->getNumBlocks() > 1 ? 4 : 16;
+}
+
+void weigh(BasicBlock& block, const LoopInfo& loops, Site& site) {
+    const Loop* loop = loops.getLoopFor(&block);
+    const double unrolling = guess_unrolling(loop);
+    // The length of the chain that ends at each value, and of the one from what the last turn left.
+    DenseMap<const Value*, double> chains, carried;
+    double longest = 0, longest_carried = 0;
+    for (const Instruction& instruction : block) {
+        Work work;
+        const bool is_spread = unrolling > 1 && is_upkeep(&instruction, *loop);
+        work.add(weigh_instruction(instruction), is_spread ? 1 / std::min(unrolling, 6.0) : 1);
+        double before = 0, carried_before = isa<PHINode>(instruction) && !is_spread ? 1e-3 : 0;
+        for (const Value* operand : instruction.operands()) {
+            before = std::max(before, chains.lookup(operand));
+            carried_before = std::max(carried_before, carried.lookup(operand));
+        }
+        longest = std::max(longest, chains[&instruction] = (work.barriers > 0 ? longest : before) + work.chain);
+        if (carried_before > 0)
+            longest_carried = std::max(longest_carried, carried[&instruction] = carried_before + work.chain);
+        site.cost.add(work);
+
+        const double flops = flops_of(instruction);
+        const bool is_integer =
+            isa<BinaryOperator>(instruction) && !instruction.getType()->isIntegerTy(1) && flops == 0;
+        if (work.instructions == 0 && flops == 0 && !is_integer) continue;
+        const std::uint32_t line = line_of(instruction);
+        auto entry = find_if(site.work, [&](const protocol::LineCounts& other) { return other.line == line; });
+        (entry != site.work.end() ? *entry : site.work.emplace_back(protocol::LineCounts{line}))
+            .counts.add({.shared_passes = work.shared_passes,
+                         .instructions = work.instructions,
+                         .flops = flops,
+                         .integer_operations = is_integer ? 1.0 : 0});
+    }
+    site.cost.chain = std::max(longest_carried, longest / unrolling);
+}
+
+std::uint32_t guess_registers(Function& step, const LoopInfo& loops) {
+    DenseMap<const Instruction*, std::size_t> places;
+    DenseMap<const Loop*, std::size_t> loop_ends;
+    for (BasicBlock* block : blocks_in_order(step, loops)) {
+        for (const Instruction& instruction : *block) places.try_emplace(&instruction, places.size());
+        for (const Loop* loop = loops.getLoopFor(block); loop != nullptr; loop = loop->getParentLoop())
+            loop_ends[loop] = places.size();
+    }
+    // How the number of live registers changes at each place.
+    std::vector<int> changes(places.size() + 1);
+    for (const auto& [value, start] : places) {
+        const bool is_free = weigh_instruction(*value).instructions == 0 && !isa<PHINode, LoadInst>(value);
+        if (value->use_empty() || is_free || value->getType()->isIntegerTy(1) ||
+            value->hasMetadata(LLVMContext::MD_invariant_load))
+            continue;
+        std::size_t end = start;
+        for (const User* user : value->users()) {
+            const auto* use = cast<Instruction>(user);
+            end = std::max(end, places.lookup(use));
+            for (const Loop* loop = loops.getLoopFor(use->getParent());
+                 loop != nullptr && !loop->contains(value); loop = loop->getParentLoop()) {
+                end = std::max(end, loop_ends[loop]);
+            }
+        }
+        const int width = value->getType()->isDoubleTy() ||
+                                  (value->getType()->isPointerTy() && space_of(value) != Space::Shared)
+                              ? 2
+                              : 1;
+        changes[start] += width;
+        changes[end] -= width;
+    }
+    int live = 0, most = 0;
+    for (const int change : changes) most = std::max(most, live += change);
+    constexpr int always_needed = 8;
+    return static_cast<std::uint32_t>(std::min(most + always_needed, 255));
+}
+
+}  // namespace hiplab::engine

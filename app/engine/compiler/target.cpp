@@ -1,0 +1,100 @@
+#include "engine/compiler/target.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/SmallVectorMemoryBuffer.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/SubtargetFeature.h>
+
+#include <cstdlib>
+
+#include "base/errors.hpp"
+
+namespace hiplab::engine {
+namespace {
+
+std::unique_ptr<llvm::TargetMachine> make_host_machine() {
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+    // Loops over a tile of 32 are unrolled, as on a GPU.
+    const std::array arguments{"hiplab", "-enable-pre=false", "-unroll-threshold=500"};
+    llvm::cl::ParseCommandLineOptions(arguments.size(), arguments.data());
+
+    const std::string triple = llvm::sys::getProcessTriple();
+    std::string reason;
+    const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, reason);
+    if (target == nullptr) throw MachineError("LLVM cannot compile for this CPU: " + reason);
+    llvm::SubtargetFeatures features;
+    for (const auto& feature : llvm::sys::getHostCPUFeatures())
+        features.AddFeature(feature.first(), feature.second);
+    // So that one machine can test and time the code that other machines get.
+    if (std::getenv("HIPLAB_NO_AVX512") != nullptr) features.AddFeature("avx512f", false);
+    llvm::TargetOptions options;
+    options.TrapUnreachable = true;  // Undefined behaviour must stop the kernel, not run on into other code.
+    // The gaps around device buffers can put a program's code and its constants far apart.
+    return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(
+        triple, llvm::sys::getHostCPUName(), features.getString(), options, llvm::Reloc::Static,
+        llvm::CodeModel::Large, llvm::CodeGenOptLevel::Default));
+}
+
+llvm::TargetMachine& host_machine() {
+    static const std::unique_ptr<llvm::TargetMachine> machine = make_host_machine();
+    return *machine;
+}
+
+template <class Unit>
+void run_pipeline(Unit& unit, const char* pipeline) {
+    llvm::PassBuilder builder(&host_machine());
+    llvm::LoopAnalysisManager loops;
+    llvm::FunctionAnalysisManager functions;
+    llvm::CGSCCAnalysisManager call_graph;
+    llvm::ModuleAnalysisManager modules;
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(call_graph);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, call_graph, modules);
+
+    llvm::PassManager<Unit> passes;
+    if (llvm::Error error = builder.parsePassPipeline(passes, pipeline)) {
+        throw std::logic_error(llvm::toString(std::move(error)));
+    }
+    if constexpr (std::is_same_v<Unit, llvm::Module>) {
+        passes.run(unit, modules);
+    } else {
+        passes.run(unit, functions);
+    }
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> read_bitcode(std::string_view bitcode, llvm::LLVMContext& context) {
+    auto module = llvm::parseBitcodeFile(llvm::MemoryBufferRef(bitcode, "kernel"), context);
+    if (!module) throw MachineError("LLVM cannot read clang's output: " + llvm::toString(module.takeError()));
+    return std::move(*module);
+}
+
+void set_host_target(llvm::Module& module) {
+    module.setTargetTriple(host_machine().getTargetTriple().str());
+    module.setDataLayout(host_machine().createDataLayout());
+}
+
+void run_passes(llvm::Module& module, const char* pipeline) { run_pipeline(module, pipeline); }
+void run_passes(llvm::Function& function, const char* pipeline) { run_pipeline(function, pipeline); }
+
+std::unique_ptr<llvm::MemoryBuffer> emit_object(llvm::Module& module) {
+    llvm::SmallVector<char, 0> bytes;
+    llvm::raw_svector_ostream stream(bytes);
+    llvm::legacy::PassManager passes;
+    host_machine().addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::ObjectFile);
+    passes.run(module);
+    return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(bytes), false);
+}
+
+}  // namespace hiplab::engine

@@ -1,0 +1,108 @@
+#include "engine/compiler/waits.hpp"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+
+#include <map>
+
+#include "engine/compiler/checks/checks.hpp"
+#include "engine/compiler/passes.hpp"
+
+namespace hiplab::engine {
+namespace {
+
+using namespace llvm;
+
+bool waits_for_wavefront(Instruction& instruction) {
+    const CallInst* wait = as_wait(instruction);
+    return wait != nullptr && !waits_for_block(kind_of(*wait));
+}
+
+// An atomic that changes nothing is how a thread watches a flag, and other wavefronts must then get their turn.
+bool only_watches(const Instruction& instruction) {
+    using Update = AtomicRMWInst;
+    if (const auto* swap = dyn_cast<AtomicCmpXchgInst>(&instruction))
+        return swap->getCompareOperand() == swap->getNewValOperand();
+    if (const auto* update = dyn_cast<Update>(&instruction)) {
+        const auto* amount = dyn_cast<ConstantInt>(update->getValOperand());
+        return amount != nullptr && amount->isZero() &&
+               is_contained({Update::Add, Update::Sub, Update::Or, Update::Xor}, update->getOperation());
+    }
+    return isa<LoadInst>(instruction) && instruction.isAtomic();
+}
+
+CallInst* insert_rejoin(Instruction& before) {
+    IRBuilder<> builder(&before);
+    const FunctionCallee marker = before.getModule()->getOrInsertFunction(
+        wait_marker, builder.getInt64Ty(), builder.getInt32Ty(), builder.getInt64Ty(), builder.getInt32Ty());
+    return builder.CreateCall(marker, {builder.getInt32(static_cast<unsigned>(Wait::Rejoin)),
+                                       builder.getInt64(0), builder.getInt32(0)});
+}
+
+}  // namespace
+
+const CallInst* as_wait(const Instruction& instruction) {
+    const auto* call = dyn_cast<CallInst>(&instruction);
+    return call != nullptr && call->getCalledOperand()->getName() == wait_marker ? call : nullptr;
+}
+
+Wait kind_of(const CallInst& wait) {
+    const auto last = static_cast<std::uint64_t>(Wait::Shuffle);
+    return static_cast<Wait>(cast<ConstantInt>(wait.getArgOperand(0))->getLimitedValue(last));
+}
+
+bool keep_lanes_together(Function& step, bool always) {
+    for (Instruction& instruction : instructions(step)) {
+        const auto is_common = [](const MemoryUse& use) {
+            return use.kind != protocol::AccessKind::Atomic &&
+                   !isa<AllocaInst>(getUnderlyingObject(use.address->get()));
+        };
+        if (only_watches(instruction) ||
+            ((always || instruction.isVolatile()) && !instruction.hasMetadata(LLVMContext::MD_invariant_load) &&
+             any_of(memory_uses(instruction), is_common))) {
+            insert_rejoin(instruction);
+        }
+    }
+    return any_of(instructions(step), waits_for_wavefront);
+}
+
+std::vector<BasicBlock*> blocks_in_order(Function& step, const LoopInfo& loops) {
+    DenseMap<const BasicBlock*, std::size_t> rank;
+    // A block's place is the ranks of the loops around it, outermost first, and then its own.
+    std::map<std::vector<std::size_t>, BasicBlock*> places;
+    for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&step)) {
+        std::vector<std::size_t> place{rank.try_emplace(block, rank.size()).first->second};
+        for (const Loop* loop = loops.getLoopFor(block); loop != nullptr; loop = loop->getParentLoop()) {
+            place.insert(place.begin(), rank[loop->getHeader()]);
+        }
+        places.emplace(std::move(place), block);
+    }
+    const auto ordered = make_second_range(places);
+    return {ordered.begin(), ordered.end()};
+}
+
+std::vector<CallInst*> order_waits(Function& step, bool every_loop) {
+    const DominatorTree dominators(step);
+    const LoopInfo loops(dominators);
+    const std::vector<BasicBlock*> blocks = blocks_in_order(step, loops);
+    std::vector<CallInst*> waits;
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+        for (Instruction& instruction : *blocks[i]) {
+            if (as_wait(instruction) != nullptr) waits.push_back(cast<CallInst>(&instruction));
+        }
+        for (const Loop* loop = loops.getLoopFor(blocks[i]); loop != nullptr; loop = loop->getParentLoop()) {
+            if (i + 1 < blocks.size() && loop->contains(blocks[i + 1])) break;
+            if (every_loop ||
+                any_of(loop->blocks(), [](BasicBlock* block) { return any_of(*block, waits_for_wavefront); })) {
+                // Every turn passes through the header, so the wait stands there but ranks as the loop's last.
+                waits.push_back(insert_rejoin(*loop->getHeader()->getFirstInsertionPt()));
+            }
+        }
+    }
+    return waits;
+}
+
+}  // namespace hiplab::engine

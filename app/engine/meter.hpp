@@ -1,0 +1,28 @@
+// Counts the steps that kernels take, so that one that is endless can be stopped without a clock.
+#pragma once
+
+#include <cstdint>
+
+namespace llvm {
+class Module;
+}
+
+namespace hiplab::engine {
+
+// A step is one instruction of one thread, before any optimisation for this CPU. Kernels must run on one core.
+struct Meter {
+    bool is_on = false;  // It applies to kernels that are loaded afterwards.
+    std::uint64_t steps = 0, limit = UINT64_MAX;
+    std::uint32_t line = 0;  // Where the kernel was last.
+
+    // The kernel has then been stopped.
+    bool has_run_out() const { return steps > limit; }
+};
+
+Meter& meter();
+
+// If the meter is on, makes the code count its steps and do the same on every machine: clock() gives the steps,
+// and no multiplication is fused with an addition.
+void add_meter(llvm::Module& module);
+
+}  // namespace hiplab::engine

@@ -1,0 +1,159 @@
+#include "engine/runtime/allocations.hpp"
+
+#include <fmt/core.h>
+
+#include <deque>
+#include <map>
+
+#include "base/os/host.hpp"
+#include "engine/checking/checker.hpp"
+#include "engine/checking/incident.hpp"
+#include "engine/runtime/mapping.hpp"
+
+namespace hiplab::engine {
+namespace {
+
+// Wide gaps use up the address space after a couple of thousand allocations.
+constexpr std::size_t most_wide_gaps = 768, narrow_gap = std::size_t{1} << 20, most_kept_freed = 256;
+
+struct Allocation {
+    MemoryKind kind;
+    std::span<std::byte> memory;
+    std::unique_ptr<Mapping> mapping;  // Null if the memory is someone else's.
+    bool is_freed = false;
+
+    std::size_t gap() const { return mapping ? mapping->gap() : 0; }
+};
+
+struct Table {
+    std::map<const std::byte*, Allocation> allocations;  // By where the gap after each ends.
+    std::deque<const void*> freed;
+    std::size_t used = 0;
+    int accesses = 0;
+};
+
+Table& table() {
+    static Table& only = *new Table;
+    return only;
+}
+
+auto find(const void* pointer) {
+    auto& all = table().allocations;
+    const auto* address = static_cast<const std::byte*>(pointer);
+    const auto found = all.upper_bound(address);
+    return found != all.end() && address >= found->second.memory.data() - found->second.gap() ? found
+                                                                                              : all.end();
+}
+
+void add(Allocation allocation) {
+    if (Checker* checker = settings().checker; checker != nullptr && allocation.kind != MemoryKind::Variable) {
+        const bool is_device = allocation.kind == MemoryKind::Device;
+        const Region::Kind kind = is_device            ? Region::Kind::Device
+                                  : allocation.mapping ? Region::Kind::Mapped
+                                                       : Region::Kind::Registered;
+        checker->add({kind, allocation.memory, allocation.gap()}).allocated = caller().place();
+        if (is_device && table().accesses == 0) allocation.mapping->set_open(false);
+    }
+    const std::byte* end = allocation.memory.data() + allocation.memory.size() + allocation.gap();
+    table().allocations.insert_or_assign(end, std::move(allocation));
+}
+
+void forget(const void* start) {
+    if (settings().checker != nullptr) settings().checker->remove(start);
+    table().allocations.erase(find(start));
+}
+
+void set_open(bool is_open) {
+    if (settings().checker == nullptr) return;
+    for (const auto& [end, allocation] : table().allocations) {
+        if (allocation.kind == MemoryKind::Device && !allocation.is_freed)
+            allocation.mapping->set_open(is_open);
+    }
+}
+
+}  // namespace
+
+Location locate(const void* pointer) {
+    const auto found = find(pointer);
+    if (found == table().allocations.end()) return {};
+    const Allocation& allocation = found->second;
+    const std::size_t size = allocation.memory.size(),
+                      offset = static_cast<std::size_t>(static_cast<const std::byte*>(pointer) -
+                                                        allocation.memory.data());
+    return {allocation.kind, size, offset < size ? size - offset : 0, offset == 0, allocation.is_freed};
+}
+
+std::size_t device_memory() { return std::min<std::size_t>(host_memory(), settings().memory_limit); }
+
+std::size_t free_device_memory() {
+    return std::min<std::size_t>(free_host_memory(), settings().memory_limit - table().used);
+}
+
+void* allocate(MemoryKind kind, std::size_t size) {
+    // Asking the system how much is free takes longer than a small allocation does.
+    if (size > (size < narrow_gap ? settings().memory_limit - table().used : free_device_memory()))
+        return nullptr;
+    auto mapping =
+        std::make_unique<Mapping>(size, table().allocations.size() < most_wide_gaps ? gap_size() : narrow_gap);
+    ask_for_huge_pages(mapping->data(), size);
+    const std::span memory(mapping->data(), size);
+    add({kind, memory, std::move(mapping)});
+    table().used += size;
+    return memory.data();
+}
+
+void adopt(MemoryKind kind, std::span<std::byte> memory) { add({kind, memory}); }
+
+void release(const void* start, const Place& place) {
+    Allocation& allocation = find(start)->second;
+    if (allocation.mapping) table().used -= allocation.memory.size();
+    if (settings().checker == nullptr || !allocation.mapping) return forget(start);
+
+    allocation.is_freed = true;
+    allocation.mapping->discard();
+    Region& region = *settings().checker->find(start);
+    region.is_freed = true;
+    region.freed = place;
+    region.history = {};
+    region.set.set(0, region.size);
+    table().freed.push_back(start);
+    if (table().freed.size() <= most_kept_freed) return;
+    forget(table().freed.front());
+    table().freed.pop_front();
+}
+
+void free_all() {
+    for (const std::span<const std::byte> memory : list_allocations()) {
+        if (locate(memory.data()).kind != MemoryKind::Variable) release(memory.data(), caller().place());
+    }
+}
+
+std::vector<std::span<const std::byte>> list_allocations() {
+    std::vector<std::span<const std::byte>> live;
+    for (const auto& [end, allocation] : table().allocations) {
+        if (!allocation.is_freed) live.emplace_back(allocation.memory);
+    }
+    return live;
+}
+
+bool blame_if_freed(const void* pointer, const char* verb) {
+    if (!locate(pointer).is_freed) return false;
+    Region& region = *settings().checker->find(pointer);
+    if (std::exchange(region.is_blamed, true)) return true;
+    const Place here = caller().place();
+    blame_caller(protocol::FindingKind::UseAfterFree,
+                 fmt::format("{} {} the memory from {}, which was freed at {}.", caller().name, verb,
+                             refer_to(region.allocated, here), refer_to(region.freed, here)),
+                 "Free it once, after its last use.", {.variable = region.label.name});
+    return true;
+}
+
+DeviceAccess::DeviceAccess() {
+    if (table().accesses++ == 0) set_open(true);
+}
+
+DeviceAccess::~DeviceAccess() {
+    if (--table().accesses == 0) set_open(false);
+}
+
+}  // namespace hiplab::engine

@@ -1,0 +1,56 @@
+// The memory that the device can reach, and what a pointer points into.
+#pragma once
+
+#include <span>
+
+#include "engine/runtime/api/call.hpp"
+
+namespace hiplab::engine {
+
+enum class MemoryKind : std::uint8_t {
+    Pageable,  // The host's own, which the engine knows nothing of.
+    Device,
+    Pinned,
+    Managed,
+    Registered,
+    Variable,
+};
+
+struct Location {
+    MemoryKind kind = MemoryKind::Pageable;
+    // Of the allocation, and of its part from the pointer on. The second is 0 for a pointer just outside it.
+    std::size_t size = SIZE_MAX, room = SIZE_MAX;
+    bool is_start = false, is_freed = false;
+
+    bool is_on_device() const { return kind == MemoryKind::Device || kind == MemoryKind::Variable; }
+};
+
+Location locate(const void* pointer);
+
+// Gives null if there is no room. The memory holds zeros.
+void* allocate(MemoryKind kind, std::size_t size);
+// For memory that is someone else's.
+void adopt(MemoryKind kind, std::span<std::byte> memory);
+// `start` is that of a live allocation. The checker keeps its addresses from being used again for a while.
+void release(const void* start, const Place& place);
+void free_all();
+
+std::size_t device_memory();
+std::size_t free_device_memory();
+// All that is live.
+std::vector<std::span<const std::byte>> list_allocations();
+
+// If the pointer is to freed memory, tells the checker that the caller uses it and returns true.
+bool blame_if_freed(const void* pointer, const char* verb);
+
+// While a program is being checked, device memory is open only during the life of one of these, so that the
+// host's own code faults on it.
+class DeviceAccess {
+public:
+    DeviceAccess();
+    DeviceAccess(const DeviceAccess&) = delete;
+    DeviceAccess& operator=(const DeviceAccess&) = delete;
+    ~DeviceAccess();
+};
+
+}  // namespace hiplab::engine

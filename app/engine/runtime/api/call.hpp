@@ -1,0 +1,37 @@
+// What every HIP call has in common: one runs at a time, its error is remembered, and its line can be told.
+#pragma once
+
+#include <functional>
+
+#include "engine/engine.hpp"
+#include "engine/hip_api.hpp"
+
+namespace hiplab::engine {
+
+// Runs the body of a HIP call. In a call that another makes, the outer one's name and line stand.
+hipError_t hip_call(const std::function<hipError_t()>& body, const char* name = __builtin_FUNCTION(),
+                    const void* return_address = __builtin_return_address(0));
+
+struct Caller {
+    const char* name = "";
+    const void* return_address = nullptr;
+
+    // It has no line unless a program is being checked or recorded, since the first look-up takes a while.
+    Place place() const;
+};
+
+// Of the call that this thread is in.
+const Caller& caller();
+bool is_in_call();
+
+// A finding at the caller's line, if the program is being checked.
+void blame_caller(protocol::FindingKind kind, const std::string& deed, const std::string& mend,
+                  protocol::Finding finding = {});
+// The start of a timeline's entry for the caller. Nothing if no timeline is kept.
+std::optional<protocol::Activity> start_activity(protocol::Activity::Kind kind, std::uint64_t bytes = 0);
+
+void record_fault(Fault fault);
+// hipSuccess until a kernel faults.
+hipError_t device_status();
+
+}  // namespace hiplab::engine

@@ -1,0 +1,394 @@
+// HIP's calls for copying and filling, and what the checker says of them.
+#include "engine/runtime/api/copies.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/units.hpp"
+#include "engine/checking/checker.hpp"
+#include "engine/checking/incident.hpp"
+#include "engine/runtime/api/streams.hpp"
+
+namespace hiplab::engine {
+namespace {
+
+using protocol::Activity;
+using protocol::FindingKind;
+
+constexpr std::array kind_names{"hipMemcpyHostToHost", "hipMemcpyHostToDevice", "hipMemcpyDeviceToHost",
+                                "hipMemcpyDeviceToDevice"};
+
+// A plain copy or fill has one row.
+struct Rows {
+    std::size_t width, count = 1;
+    std::size_t to_pitch = width, from_pitch = width;
+
+    // From the first byte to the last.
+    std::size_t reach(std::size_t pitch) const {
+        return count - 1 > (SIZE_MAX - width) / pitch ? SIZE_MAX : (count - 1) * pitch + width;
+    }
+    bool are_empty() const { return width == 0 || count == 0; }
+    bool overlap() const { return width > std::min(to_pitch, from_pitch); }
+};
+
+// One end of a copy. `known_room` is what the compiler could tell of a pointer into the host's memory.
+struct End : Location {
+    End(const void* address, const char* its_role, std::size_t known_room = SIZE_MAX)
+        : Location(locate(address)), pointer(address), role(its_role) {
+        if (kind != MemoryKind::Pageable || settings().checker == nullptr) return;
+        size = room = std::min(known_room, settings().host_room ? settings().host_room(pointer) : SIZE_MAX);
+    }
+
+    // Pinned and managed memory pass for either side.
+    bool passes_for(bool device) const { return device ? kind != MemoryKind::Pageable : !is_on_device(); }
+    const char* side() const { return is_on_device() ? "device" : "host"; }
+    Region* region() const {
+        return settings().checker != nullptr ? settings().checker->find(pointer) : nullptr;
+    }
+    std::size_t offset() const { return size - room; }
+    std::byte* at(std::size_t bytes) const {
+        return static_cast<std::byte*>(const_cast<void*>(pointer)) + bytes;
+    }
+
+    // Tells the checker why not, if the end cannot take that many bytes.
+    bool can_take(std::size_t bytes) const {
+        if (blame_if_freed(pointer, "uses")) return false;
+        // The copy back would only be the same fault again.
+        static bool is_null_told = false;
+        Region* known = kind == MemoryKind::Variable ? nullptr : region();
+        if (pointer == nullptr) {
+            if (std::exchange(is_null_told, true)) return false;
+            blame_caller(
+                FindingKind::BadCopy, fmt::format("The {} of {} is a null pointer.", role, caller().name),
+                "Was it allocated, and did that succeed? A function that allocates needs the pointer's "
+                "address, and an empty vector has no data.");
+        } else if (bytes > room && (known == nullptr || std::exchange(known->overrun_bytes, bytes) != bytes)) {
+            blame_caller(FindingKind::BadCopy,
+                         fmt::format("{} is given {}, but its {}, in {} memory, has {}{}.", caller().name,
+                                     format_count(bytes, "byte"), role, side(), format_count(room),
+                                     room == size ? "" : " from that pointer on"),
+                         overrun_mend(known),
+                         {.variable = known != nullptr ? known->label.name : "",
+                          .index = static_cast<std::int64_t>(bytes),
+                          .bound = room});
+        }
+        return pointer != nullptr && bytes <= room;
+    }
+
+    std::string overrun_mend(const Region* known) const {
+        if (known != nullptr) {
+            return fmt::format(
+                "Compare it with the allocation at {}: both sizes are in bytes, the number "
+                "of elements times the size of one.",
+                refer_to(known->allocated, caller().place()));
+        }
+        const std::string mend =
+            "Use the size that it was allocated with: the number of elements times the size of one.";
+        if (kind != MemoryKind::Pageable) return mend;
+        return mend + (room == sizeof(void*)               ? " Or is there an & before a pointer?"
+                       : room == sizeof(std::vector<char>) ? " For a vector v, write v.data(), not &v."
+                                                           : "");
+    }
+
+    const void* pointer;
+    const char* role;
+};
+
+void blame_direction(const End& to, const End& from, hipMemcpyKind kind) {
+    const std::size_t actual = (from.is_on_device() ? 2U : 0U) + (to.is_on_device() ? 1U : 0U);
+    const bool is_reversed = actual + kind == 3 && to.is_on_device() != from.is_on_device();
+    const auto is_symbol = [](const End& end) {
+        std::size_t size = 0;
+        return end.kind == MemoryKind::Pageable && hipGetSymbolSize(&size, end.pointer) == hipSuccess;
+    };
+    if (is_symbol(to) || is_symbol(from)) {
+        return blame_caller(
+            FindingKind::BadCopy,
+            fmt::format("{} is given a __device__ or __constant__ variable, whose address on the "
+                        "host is not its address on the device.",
+                        caller().name),
+            is_symbol(to) ? "Use hipMemcpyToSymbol." : "Use hipMemcpyFromSymbol.");
+    }
+    blame_caller(FindingKind::BadCopy,
+                 fmt::format("{} is told {}, but its destination is {} memory and its source is {} memory.",
+                             caller().name, kind_names.at(kind), to.side(), from.side()),
+                 is_reversed   ? fmt::format("The destination comes first: swap the two, or write {}.",
+                                             kind_names.at(actual))
+                 : actual == 0 ? "Give it the pointer from hipMalloc itself, with no & before it."
+                               : fmt::format("Check the two pointers, or write {}.", kind_names.at(actual)));
+}
+
+void note_written(const End& to, const Region* source, std::size_t source_offset, Rows rows,
+                  const Place& place) {
+    Region* region = to.region();
+    if (region == nullptr || region->kind != Region::Kind::Device) return;
+    for (std::size_t row = 0; row < rows.count; ++row) {
+        const std::size_t offset = to.offset() + row * rows.to_pitch;
+        source != nullptr
+            ? region->set.copy(offset, source->set, source_offset + row * rows.from_pitch, rows.width)
+            : region->set.set(offset, rows.width);
+    }
+    region->uploaded = place;
+    region->uploaded_bytes = to.offset() == 0 && rows.count == 1 && rows.width < region->size ? rows.width : 0;
+}
+
+hipError_t refuse_pitch(Rows rows) {
+    blame_caller(
+        FindingKind::BadCopy,
+        fmt::format("{} is given rows of {}, but a pitch of {}.", caller().name,
+                    format_count(rows.width, "byte"), format_count(std::min(rows.to_pitch, rows.from_pitch))),
+        "A pitch is the bytes from the start of one row to the start of the next.");
+    return hipErrorInvalidPitchValue;
+}
+
+// What a call that failed should have written is not reported a second time as unset.
+hipError_t refuse(const End& to, const End& from) {
+    excuse_unset(to.pointer);
+    excuse_unset(from.pointer);
+    return hipErrorInvalidValue;
+}
+
+hipError_t copy(const End& to, const End& from, Rows rows, hipMemcpyKind kind, hipStream_t handle, bool waits) {
+    ihipStream_t* stream = find_stream(handle);
+    if (stream == nullptr) return hipErrorInvalidHandle;
+    if (static_cast<unsigned>(kind) > hipMemcpyDefault) return hipErrorInvalidMemcpyDirection;
+    if (rows.are_empty()) return device_status();
+    if (rows.overlap()) return refuse_pitch(rows);
+    // A kernel that is still waiting may be the first to have used freed memory.
+    if (to.is_freed || from.is_freed) finish_all();
+
+    const bool to_device = (kind & 1) != 0, from_device = (kind & 2) != 0;
+    const bool has_both = to.pointer != nullptr && from.pointer != nullptr;
+    if (has_both && kind != hipMemcpyDefault && !(to.passes_for(to_device) && from.passes_for(from_device))) {
+        blame_direction(to, from, kind);
+        // Device memory is known for what it is, whatever it is called.
+        if ((to_device && !to.passes_for(true)) || (from_device && !from.passes_for(true)))
+            return refuse(to, from);
+    }
+    if (!to.can_take(rows.reach(rows.to_pitch)) || !from.can_take(rows.reach(rows.from_pitch)))
+        return refuse(to, from);
+
+    const auto run = [=, place = caller().place()] {
+        for (std::size_t row = 0; row < rows.count; ++row)
+            std::memmove(to.at(row * rows.to_pitch), from.at(row * rows.from_pitch), rows.width);
+        note_written(to, from.kind == MemoryKind::Device ? from.region() : nullptr, from.offset(), rows, place);
+    };
+    const Activity::Kind way = to.is_on_device() == from.is_on_device() ? Activity::Kind::Copy
+                               : to.is_on_device()                      ? Activity::Kind::Upload
+                                                                        : Activity::Kind::Download;
+    const bool is_pinned = to.kind != MemoryKind::Pageable && from.kind != MemoryKind::Pageable;
+    std::optional<Activity> activity = start_activity(way, rows.width * rows.count);
+    if (activity) activity->is_pinned = is_pinned && way != Activity::Kind::Copy;
+    const std::shared_ptr<Work> work = enqueue(*stream, {run, std::move(activity)});
+    // A GPU can reach only pinned memory by itself, so any other copy is done before the call returns.
+    if (waits || !is_pinned) finish(work);
+    return device_status();
+}
+
+template <class T>
+hipError_t fill(const End& to, T value, Rows rows, hipStream_t handle, bool waits) {
+    ihipStream_t* stream = find_stream(handle);
+    if (stream == nullptr) return hipErrorInvalidHandle;
+    if (rows.are_empty()) return device_status();
+    if (rows.overlap()) return refuse_pitch(rows);
+    if (to.pointer != nullptr && !to.passes_for(true)) {
+        blame_caller(FindingKind::BadCopy, fmt::format("{} is given host memory.", caller().name),
+                     "Give it the pointer from hipMalloc itself, with no & before it, or use memset for the "
+                     "host's memory.");
+        return hipErrorInvalidValue;
+    }
+    if (!to.can_take(rows.reach(rows.to_pitch))) return refuse(to, to);
+    const auto run = [=, place = caller().place()] {
+        for (std::size_t row = 0; row < rows.count; ++row)
+            std::fill_n(reinterpret_cast<T*>(to.at(row * rows.to_pitch)), rows.width / sizeof(T), value);
+        note_written(to, nullptr, 0, rows, place);
+    };
+    const std::shared_ptr<Work> work =
+        enqueue(*stream, {run, start_activity(Activity::Kind::Fill, rows.width * rows.count)});
+    if (waits) finish(work);
+    return device_status();
+}
+
+hipError_t fill_bytes(const End& to, int value, std::size_t size, hipStream_t stream, bool waits) {
+    // An empty array is filled like any other, but hardly with a value that no byte can hold.
+    if (size == 0 && value > UINT8_MAX) {
+        blame_caller(FindingKind::BadCopy,
+                     fmt::format("{} is given a value of {} and a size of 0, so it fills nothing.",
+                                 caller().name, format_count(static_cast<std::uint64_t>(value))),
+                     "The value comes first, and then the size: swap the two.");
+        excuse_unset(to.pointer);
+    }
+    return fill(to, static_cast<unsigned char>(value), {size}, stream, waits);
+}
+
+hipError_t copy_with_symbol(const void* symbol, std::size_t offset, const auto& use) {
+    void* address = nullptr;
+    std::size_t size = 0;
+    if (hipGetSymbolAddress(&address, symbol) != hipSuccess || hipGetSymbolSize(&size, symbol) != hipSuccess) {
+        blame_caller(
+            FindingKind::BadCopy,
+            fmt::format("{} is given something that is no __device__ or __constant__ variable.", caller().name),
+            "Name the variable itself, as in HIP_SYMBOL(table). For memory from hipMalloc, use hipMemcpy.");
+        return hipErrorInvalidSymbol;
+    }
+    if (offset < size) return use(static_cast<std::byte*>(address) + offset);
+    blame_caller(FindingKind::BadCopy,
+                 fmt::format("{} is given an offset of {}, but the variable has {}.", caller().name,
+                             format_count(offset), format_count(size, "byte")),
+                 "The size comes first and then the offset, both in bytes.");
+    return hipErrorInvalidValue;
+}
+
+constexpr const char *destination = "destination", *source = "source";
+
+}  // namespace
+
+bool library_can_use(const void* pointer, std::size_t bytes, const char* role) {
+    const End end(pointer, role);
+    if (blame_if_freed(pointer, "uses")) return false;
+    if (!end.passes_for(true)) {
+        blame_caller(FindingKind::HostPointerOnDevice,
+                     fmt::format("{} is given {} as {}.", caller().name,
+                                 pointer == nullptr ? "a null pointer" : "host memory", role),
+                     "It runs on the device: give it the pointer from hipMalloc.", {.variable = role});
+    } else if (bytes > end.room) {
+        blame_caller(FindingKind::OutOfBounds,
+                     fmt::format("{} needs {} of {}, which has {}.", caller().name, format_count(bytes, "byte"),
+                                 role, format_count(end.room)),
+                     "Check the sizes and the leading dimensions: matrices are stored column by column.",
+                     {.variable = role, .index = static_cast<std::int64_t>(bytes), .bound = end.room});
+    }
+    return end.passes_for(true) && bytes <= end.room;
+}
+
+void note_set(const void* pointer, std::size_t bytes) {
+    const End end(pointer, destination);
+    if (Region* region = end.region()) region->set.set(end.offset(), bytes);
+}
+
+void excuse_unset(const void* pointer) {
+    if (Checker* checker = settings().checker) checker->excuse_unset(pointer);
+}
+
+}  // namespace hiplab::engine
+
+using namespace hiplab::engine;
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+hipError_t __hiplab_memcpy(void* to, const void* from, size_t size, hipMemcpyKind kind, hipStream_t stream,
+                           bool waits, size_t to_room, size_t from_room) {
+    return hip_call(
+        [&] {
+            return copy({to, destination, to_room}, {from, source, from_room}, {size}, kind, stream, waits);
+        },
+        waits ? "hipMemcpy" : "hipMemcpyAsync");
+}
+
+hipError_t hipMemcpy(void* to, const void* from, size_t size, hipMemcpyKind kind) {
+    return hip_call([&] { return copy({to, destination}, {from, source}, {size}, kind, nullptr, true); });
+}
+
+hipError_t hipMemcpyAsync(void* to, const void* from, size_t size, hipMemcpyKind kind, hipStream_t stream) {
+    return hip_call([&] { return copy({to, destination}, {from, source}, {size}, kind, stream, false); });
+}
+
+hipError_t hipMemset(void* to, int value, size_t size) {
+    return hip_call([&] { return fill_bytes({to, destination}, value, size, nullptr, true); });
+}
+
+hipError_t hipMemsetAsync(void* to, int value, size_t size, hipStream_t stream) {
+    return hip_call([&] { return fill_bytes({to, destination}, value, size, stream, false); });
+}
+
+hipError_t hipMemcpyWithStream(void* to, const void* from, size_t size, hipMemcpyKind kind,
+                               hipStream_t stream) {
+    return hip_call([&] { return copy({to, destination}, {from, source}, {size}, kind, stream, true); });
+}
+
+hipError_t hipMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t size) {
+    return hip_call([&] {
+        return to_device != 0 || from_device != 0 ? hipErrorInvalidDevice
+                                                  : hipMemcpy(to, from, size, hipMemcpyDeviceToDevice);
+    });
+}
+
+hipError_t hipMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device, size_t size,
+                              hipStream_t stream) {
+    return hip_call([&] {
+        return to_device != 0 || from_device != 0
+                   ? hipErrorInvalidDevice
+                   : hipMemcpyAsync(to, from, size, hipMemcpyDeviceToDevice, stream);
+    });
+}
+
+hipError_t hipMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                       size_t rows, hipMemcpyKind kind) {
+    return hip_call([&] {
+        return copy({to, destination}, {from, source}, {width, rows, to_pitch, from_pitch}, kind, nullptr,
+                    true);
+    });
+}
+
+hipError_t hipMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                            size_t rows, hipMemcpyKind kind, hipStream_t stream) {
+    return hip_call([&] {
+        return copy({to, destination}, {from, source}, {width, rows, to_pitch, from_pitch}, kind, stream,
+                    false);
+    });
+}
+
+hipError_t hipMemset2D(void* to, size_t pitch, int value, size_t width, size_t rows) {
+    return hip_call([&] {
+        return fill({to, destination}, static_cast<unsigned char>(value), {width, rows, pitch}, nullptr, true);
+    });
+}
+
+hipError_t hipMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t rows, hipStream_t stream) {
+    return hip_call([&] {
+        return fill({to, destination}, static_cast<unsigned char>(value), {width, rows, pitch}, stream, false);
+    });
+}
+
+#define HIPLAB_FILL(name, T)                                                                        \
+    hipError_t name(void* to, T value, size_t count) {                                              \
+        return hip_call(                                                                            \
+            [&] { return fill({to, destination}, value, {count * sizeof value}, nullptr, true); }); \
+    }                                                                                               \
+    hipError_t name##Async(void* to, T value, size_t count, hipStream_t stream) {                   \
+        return hip_call(                                                                            \
+            [&] { return fill({to, destination}, value, {count * sizeof value}, stream, false); }); \
+    }
+HIPLAB_FILL(hipMemsetD8, unsigned char)
+HIPLAB_FILL(hipMemsetD16, unsigned short)
+HIPLAB_FILL(hipMemsetD32, int)
+
+hipError_t hipMemcpyToSymbol(const void* symbol, const void* from, size_t size, size_t offset,
+                             hipMemcpyKind kind) {
+    return hip_call([&] {
+        return copy_with_symbol(symbol, offset, [&](void* to) { return hipMemcpy(to, from, size, kind); });
+    });
+}
+
+hipError_t hipMemcpyFromSymbol(void* to, const void* symbol, size_t size, size_t offset, hipMemcpyKind kind) {
+    return hip_call([&] {
+        return copy_with_symbol(symbol, offset, [&](void* from) { return hipMemcpy(to, from, size, kind); });
+    });
+}
+
+hipError_t hipMemcpyToSymbolAsync(const void* symbol, const void* from, size_t size, size_t offset,
+                                  hipMemcpyKind kind, hipStream_t stream) {
+    return hip_call([&] {
+        return copy_with_symbol(symbol, offset,
+                                [&](void* to) { return hipMemcpyAsync(to, from, size, kind, stream); });
+    });
+}
+
+hipError_t hipMemcpyFromSymbolAsync(void* to, const void* symbol, size_t size, size_t offset,
+                                    hipMemcpyKind kind, hipStream_t stream) {
+    return hip_call([&] {
+        return copy_with_symbol(symbol, offset,
+                                [&](void* from) { return hipMemcpyAsync(to, from, size, kind, stream); });
+    });
+}

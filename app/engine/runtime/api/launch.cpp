@@ -1,0 +1,113 @@
+// Refuses a launch or queues it, and runs it in the way that the settings ask for.
+#include <fmt/core.h>
+
+#include "engine/checking/checker.hpp"
+#include "engine/compiler/symbols.hpp"
+#include "engine/runtime/allocations.hpp"
+#include "engine/runtime/api/streams.hpp"
+#include "engine/runtime/module.hpp"
+#include "protocol/limits.hpp"
+
+namespace hiplab::engine {
+namespace {
+
+protocol::Dim3 to_dim3(Index shape) { return {shape.x, shape.y, shape.z}; }
+
+hipError_t check_limits(const GridLaunch& launch) {
+    constexpr std::uint32_t threads = max_block_threads;
+    const protocol::Limits limits{
+        threads, {threads, threads, threads}, to_dim3(max_grid), UINT32_MAX, max_shared_bytes};
+    protocol::LaunchShape shape{to_dim3(launch.grid), to_dim3(launch.block), launch.dynamic_shared_bytes};
+    const protocol::KernelNeeds needs{launch.kernel->max_threads, launch.kernel->shared_bytes};
+    std::optional<protocol::Finding> refusal = find_broken_limit(shape, limits, needs);
+    if (!refusal) return hipSuccess;
+
+    if (Checker* checker = settings().checker) {
+        const bool fits_swapped =
+            shape.block.volume() > threads &&
+            !find_broken_limit({shape.block, shape.grid, shape.shared_bytes}, limits, needs);
+        const bool is_likely_swapped = fits_swapped && shape.grid.volume() % 32 == 0;
+        blame_caller(protocol::FindingKind::InvalidLaunch,
+                     function_name(launch.kernel->name) + " is not launched. " + refusal->message,
+                     is_likely_swapped ? "Are the two swapped? The grid comes first, and then the block."
+                                       : "A refused launch is silent: call hipGetLastError() after it.");
+        for (const PointerParameter& parameter : launch.kernel->pointers)
+            checker->excuse_unset(pointer_value(launch, parameter));
+    }
+    shape.shared_bytes = 0;
+    return find_broken_limit(shape, limits, {needs.max_block_threads}) ? hipErrorInvalidConfiguration
+                                                                       : hipErrorInvalidValue;
+}
+
+std::optional<GridFault> run(hipFunction_t function, const GridLaunch& launch) {
+    const Settings& current = settings();
+    if (current.watcher) return current.watcher(launch);
+    if (current.checker == nullptr) return run_grid(launch, current.on_progress);
+    return current.checker->run(launch, current.on_progress, [&] { return &function->kernel(Mode::Fast); });
+}
+
+// The allocations that the kernel's parameters point into.
+std::vector<NamedBuffer> name_buffers(const GridLaunch& launch) {
+    std::vector<NamedBuffer> buffers;
+    for (const PointerParameter& parameter : launch.kernel->pointers) {
+        const void* start = pointer_value(launch, parameter);
+        const Location location = locate(start);
+        if (location.kind != MemoryKind::Pageable)
+            buffers.push_back(
+                {parameter.name, start, location.room, std::max<std::size_t>(parameter.element_bytes, 1)});
+    }
+    return buffers;
+}
+
+void run_and_tell(hipFunction_t function, const GridLaunch& launch, const ihipStream_t& stream) {
+    const Settings& current = settings();
+    if (current.checker != nullptr) current.checker->has_waiting_streams = others_have_work(stream);
+    if (current.on_launch) current.on_launch(launch.kernel);
+    const std::optional<GridFault> fault = run(function, launch);
+    if (current.on_launch) current.on_launch(nullptr);
+    if (!fault) return;
+    const Trap& trap = fault->trap;
+    const Program& program = function->module->program(function->module->mode);
+    record_fault({.where = *fault,
+                  .line = trap.line != 0 ? trap.line : program.line_at(trap.instruction),
+                  .condition = trap.condition != nullptr ? trap.condition : ""});
+    if (!current.on_fault) return;
+    protocol::Finding finding = explain_fault(last_fault().value(), name_buffers(launch));
+    finding.file = launch.kernel->place.file;
+    current.on_fault(finding);
+}
+
+}  // namespace
+
+hipError_t launch(hipFunction_t function, Index grid, Index block, std::size_t shared_bytes, hipStream_t handle,
+                  std::vector<std::byte> arguments) {
+    if (device_status() != hipSuccess) return device_status();
+    ihipStream_t* stream = find_stream(handle);
+    if (stream == nullptr) return hipErrorInvalidHandle;
+    const auto kept = std::make_shared<std::vector<std::byte>>(std::move(arguments));
+    const bool shuffles = settings().shuffle && function->module->mode <= Mode::Check;
+    const GridLaunch launch{&function->kernel(),
+                            grid,
+                            block,
+                            *kept,
+                            shared_bytes,
+                            shuffles ? *settings().shuffle + std::uint64_t{1} : 0};
+    if (kept->size() < launch.kernel->argument_bytes) return hipErrorInvalidValue;
+    if (const hipError_t error = check_limits(launch); error != hipSuccess) return error;
+
+    Work work{[function, launch, kept, stream] { run_and_tell(function, launch, *stream); },
+              start_activity(protocol::Activity::Kind::Launch)};
+    if (work.activity) {
+        work.activity->name = function_name(launch.kernel->name);
+        work.activity->grid = to_dim3(grid);
+        work.activity->block = to_dim3(block);
+        work.describe = [function, launch](protocol::Activity& activity) {
+            settings().count(function, launch, activity);
+        };
+    }
+    // As on a GPU, the launch itself succeeds and a later call reports a fault.
+    enqueue(*stream, std::move(work));
+    return hipSuccess;
+}
+
+}  // namespace hiplab::engine

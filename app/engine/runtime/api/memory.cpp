@@ -1,0 +1,190 @@
+// HIP's calls for allocating and freeing.
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/units.hpp"
+#include "engine/runtime/allocations.hpp"
+#include "engine/runtime/api/streams.hpp"
+
+using namespace hiplab::engine;
+using hiplab::protocol::Activity;
+
+namespace {
+
+// A program that was written for a large GPU seldom tests for this, and then fails in some other way.
+hipError_t refuse_size(std::size_t size) {
+    static bool is_told = false;
+    if (settings().on_fault && !std::exchange(is_told, true)) {
+        const Place place = find_host_place(static_cast<const char*>(caller().return_address) - 1);
+        settings().on_fault(
+            {.kind = hiplab::protocol::FindingKind::Note,
+             .line = place.line,
+             .message = fmt::format(
+                 "{} asks for {}, but the CPU engine has {} free, so it returns hipErrorOutOfMemory "
+                 "and a null pointer. Try a smaller problem.",
+                 caller().name, hiplab::format_bytes(static_cast<double>(size)),
+                 hiplab::format_bytes(static_cast<double>(free_device_memory()))),
+             .file = place.file});
+    }
+    return hipErrorOutOfMemory;
+}
+
+hipError_t allocate_into(void** pointer, MemoryKind kind, std::size_t size) {
+    if (pointer == nullptr) return hipErrorInvalidValue;
+    *pointer = nullptr;
+    if (size == 0) return device_status();
+    *pointer = allocate(kind, size);
+    if (*pointer == nullptr) return refuse_size(size);
+    record_now(Activity::Kind::Allocate, size);
+    return device_status();
+}
+
+// As in HIP, either of the calls that free takes memory of any kind that HIP allocated.
+bool can_free(const void* pointer) {
+    const Location location = locate(pointer);
+    if (blame_if_freed(pointer, "frees")) return false;
+    if (location.is_start && location.kind <= MemoryKind::Managed) return true;
+    blame_caller(
+        hiplab::protocol::FindingKind::Note,
+        fmt::format("{} is given a pointer that no HIP call returned, and frees nothing.", caller().name),
+        location.kind != MemoryKind::Pageable && location.kind <= MemoryKind::Managed
+            ? "It points into an allocation: free the pointer to its start."
+            : "Memory from malloc needs free, and memory from new needs delete.");
+    return false;
+}
+
+hipError_t free_now(void* pointer) {
+    if (pointer == nullptr) return hipSuccess;
+    finish_all();
+    if (!can_free(pointer)) return hipErrorInvalidValue;
+    record_now(Activity::Kind::Free, locate(pointer).size);
+    release(pointer, caller().place());
+    return device_status();
+}
+
+// There is one memory here, so advice and prefetching only need to make sense.
+hipError_t accept_hint(const void* pointer, std::size_t size, int device) {
+    if (device != 0 && device != hipCpuDeviceId) return hipErrorInvalidDevice;
+    return pointer == nullptr || blame_if_freed(pointer, "is given") || size > locate(pointer).room
+               ? hipErrorInvalidValue
+               : device_status();
+}
+
+}  // namespace
+
+hipError_t hipMemGetInfo(std::size_t* free, std::size_t* total) {
+    return hip_call([&] {
+        if (free != nullptr) *free = free_device_memory();
+        if (total != nullptr) *total = device_memory();
+        return hipSuccess;
+    });
+}
+
+hipError_t hipMalloc(void** pointer, std::size_t size) {
+    return hip_call([&] { return allocate_into(pointer, MemoryKind::Device, size); });
+}
+
+hipError_t hipMallocPitch(void** pointer, std::size_t* pitch, std::size_t width, std::size_t rows) {
+    return hip_call([&] {
+        constexpr std::size_t alignment = 256;
+        if (pitch == nullptr || width > INT32_MAX) return hipErrorInvalidValue;
+        *pitch = (width + alignment - 1) / alignment * alignment;
+        return hipMalloc(pointer, rows > UINT32_MAX ? SIZE_MAX : *pitch * rows);
+    });
+}
+
+hipError_t hipMallocAsync(void** pointer, std::size_t size, hipStream_t stream) {
+    return hip_call(
+        [&] { return find_stream(stream) == nullptr ? hipErrorInvalidHandle : hipMalloc(pointer, size); });
+}
+
+hipError_t hipMallocManaged(void** pointer, std::size_t size, unsigned /*flags*/) {
+    return hip_call([&] { return allocate_into(pointer, MemoryKind::Managed, size); });
+}
+
+hipError_t hipHostMalloc(void** pointer, std::size_t size, unsigned /*flags*/) {
+    return hip_call([&] { return allocate_into(pointer, MemoryKind::Pinned, size); });
+}
+
+hipError_t hipFree(void* pointer) {
+    return hip_call([&] { return free_now(pointer); });
+}
+
+hipError_t hipHostFree(void* pointer) {
+    return hip_call([&] { return free_now(pointer); });
+}
+
+hipError_t hipFreeAsync(void* pointer, hipStream_t handle) {
+    return hip_call([&] {
+        ihipStream_t* stream = find_stream(handle);
+        if (stream == nullptr) return hipErrorInvalidHandle;
+        if (pointer == nullptr) return hipSuccess;
+        if (!can_free(pointer)) return hipErrorInvalidValue;
+        // The memory of a loop that allocates and frees must come back before it is needed again.
+        const std::size_t size = locate(pointer).size;
+        const auto free_later = [pointer, place = caller().place()] {
+            if (const Location location = locate(pointer); location.is_start && !location.is_freed)
+                release(pointer, place);
+        };
+        const std::shared_ptr<Work> work =
+            enqueue(*stream, {free_later, start_activity(Activity::Kind::Free, size)});
+        if (size > free_device_memory() / 2) finish(work);
+        return device_status();
+    });
+}
+
+hipError_t hipHostRegister(void* pointer, std::size_t size, unsigned /*flags*/) {
+    return hip_call([&] {
+        if (pointer == nullptr || size == 0) return hipErrorInvalidValue;
+        if (locate(pointer).kind != MemoryKind::Pageable) return hipErrorHostMemoryAlreadyRegistered;
+        adopt(MemoryKind::Registered, {static_cast<std::byte*>(pointer), size});
+        return hipSuccess;
+    });
+}
+
+hipError_t hipHostUnregister(void* pointer) {
+    return hip_call([&] {
+        if (locate(pointer).kind != MemoryKind::Registered || !locate(pointer).is_start)
+            return hipErrorHostMemoryNotRegistered;
+        finish_all();
+        release(pointer, {});
+        return device_status();
+    });
+}
+
+hipError_t hipHostGetDevicePointer(void** on_device, void* on_host, unsigned /*flags*/) {
+    return hip_call([&] {
+        if (on_device == nullptr || locate(on_host).kind == MemoryKind::Pageable) return hipErrorInvalidValue;
+        *on_device = on_host;
+        return hipSuccess;
+    });
+}
+
+hipError_t hipMemPrefetchAsync(const void* pointer, std::size_t size, int device, hipStream_t stream) {
+    return hip_call([&] {
+        return find_stream(stream) == nullptr ? hipErrorInvalidHandle : accept_hint(pointer, size, device);
+    });
+}
+
+hipError_t hipMemAdvise(const void* pointer, std::size_t size, hipMemoryAdvise /*advice*/, int device) {
+    return hip_call([&] { return accept_hint(pointer, size, device); });
+}
+
+hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* pointer) {
+    return hip_call([&] {
+        if (attributes == nullptr) return hipErrorInvalidValue;
+        const Location location = locate(pointer);
+        void* const address = const_cast<void*>(pointer);
+        if (location.kind == MemoryKind::Pageable || location.is_freed) {
+            *attributes = {hipMemoryTypeUnregistered, hipInvalidDeviceId};
+        } else if (location.is_on_device()) {
+            *attributes = {hipMemoryTypeDevice, 0, address};
+        } else {
+            const bool is_managed = location.kind == MemoryKind::Managed;
+            *attributes = {is_managed ? hipMemoryTypeManaged : hipMemoryTypeHost, 0, address, address,
+                           is_managed ? 1 : 0};
+        }
+        return hipSuccess;
+    });
+}

@@ -1,0 +1,339 @@
+// The queue, and HIP's calls for streams and events.
+#include "engine/runtime/api/streams.hpp"
+
+#include <algorithm>
+#include <list>
+#include <set>
+#include <utility>
+
+#include "base/stopwatch.hpp"
+#include "engine/runtime/allocations.hpp"
+
+using namespace hiplab::engine;
+using hiplab::protocol::Activity;
+
+struct ihipStream_t {
+    std::uint32_t number = 0;
+    bool is_blocking = true;  // It takes turns with the default stream.
+    std::deque<std::shared_ptr<Work>> pending;
+    std::shared_ptr<Work> last;
+    double free_at_ms = 0;
+};
+
+struct ihipEvent_t {
+    bool has_time = true;
+    std::shared_ptr<Work> mark;
+};
+
+namespace hiplab::engine {
+namespace {
+
+// A GPU's queue is this deep, more or less, and then the host must wait.
+constexpr std::size_t most_pending = 1024;
+
+struct Queue {
+    std::list<ihipStream_t> streams{1};  // The first is the default.
+    std::set<const ihipEvent_t*> events;
+    std::uint32_t streams_made = 0;
+    std::uint64_t serial = 0;
+    Stopwatch clock;
+    double lost_ms = 0;  // By running late, and one stream at a time.
+    std::uint64_t steps = 0;
+    LatestSteps awaited;  // By the host, since the last step.
+};
+
+Queue& queue() {
+    static Queue& only = *new Queue;
+    return only;
+}
+
+double now_ms() { return queue().clock.milliseconds() - queue().lost_ms; }
+
+void add_steps(LatestSteps& steps, const LatestSteps& more) {
+    for (const auto& [stream, number] : more) steps[stream] = std::max(steps[stream], number);
+}
+
+std::vector<std::uint64_t> numbers_of(const LatestSteps& steps) {
+    std::vector<std::uint64_t> numbers;
+    numbers.reserve(steps.size());
+    for (const auto& [stream, number] : steps) numbers.push_back(number);
+    return numbers;
+}
+
+void number_step(Activity& activity) {
+    activity.number = ++queue().steps;
+    activity.awaited = numbers_of(std::exchange(queue().awaited, {}));
+}
+
+// The engine runs work late, so the order that a GPU must keep is told apart from the order in which it ran.
+void note_order(const ihipStream_t& stream, Work& work) {
+    if (stream.last) work.ends_with = stream.last->ends_with;
+    for (const std::shared_ptr<Work>& earlier : work.after) add_steps(work.ends_with, earlier->ends_with);
+    if (!work.activity) return;
+    number_step(*work.activity);
+    work.activity->after = numbers_of(work.ends_with);
+    work.ends_with = {{stream.number, work.activity->number}};
+}
+
+void run_first(ihipStream_t& stream) {
+    const std::shared_ptr<Work> work = stream.pending.front();
+    double start_ms = std::max(work->end_ms, stream.free_at_ms);
+    for (const std::shared_ptr<Work>& earlier : work->after) {
+        while (!earlier->is_done) run_first(*earlier->stream);
+        start_ms = std::max(start_ms, earlier->end_ms);
+    }
+    stream.pending.pop_front();
+    work->is_done = true;
+    work->after.clear();
+    // After a fault, a GPU does nothing more.
+    const bool runs = work->run && device_status() == hipSuccess;
+    if (runs && work->activity && work->describe) work->describe(*work->activity);
+    const Stopwatch stopwatch;
+    if (runs) std::exchange(work->run, nullptr)();
+    stream.free_at_ms = work->end_ms = start_ms + (runs ? stopwatch.milliseconds() : 0);
+    if (!runs || !work->activity) return;
+    work->activity->stream = stream.number;
+    work->activity->start_ms = start_ms;
+    work->activity->end_ms = work->end_ms;
+    settings().on_activity(*work->activity);
+}
+
+// An event, or a wait for one, takes no time: it happens as soon as nothing stands before it.
+void settle_marks() {
+    for (bool has_moved = true; std::exchange(has_moved, false);) {
+        for (ihipStream_t& stream : queue().streams) {
+            while (!stream.pending.empty() && !stream.pending.front()->run &&
+                   std::ranges::all_of(stream.pending.front()->after, &Work::is_done)) {
+                run_first(stream);
+                has_moved = true;
+            }
+        }
+    }
+}
+
+// The first question is answered "not yet", as a GPU most likely would. A program that keeps asking is waiting.
+hipError_t query(const std::shared_ptr<Work>& work) {
+    if (work && !work->is_done && !std::exchange(work->was_asked, true)) return hipErrorNotReady;
+    if (work) finish(work);
+    return device_status();
+}
+
+bool exists(hipEvent_t event) { return queue().events.contains(event); }
+
+hipError_t with_stream(hipStream_t handle, const auto& use) {
+    ihipStream_t* stream = find_stream(handle);
+    if (stream == nullptr) return hipErrorInvalidHandle;
+    use(*stream);
+    return device_status();
+}
+
+}  // namespace
+
+ihipStream_t* find_stream(hipStream_t handle) {
+    std::list<ihipStream_t>& streams = queue().streams;
+    if (handle == nullptr || handle == hipStreamPerThread) return &streams.front();
+    return std::ranges::any_of(streams, [&](const ihipStream_t& stream) { return &stream == handle; })
+               ? handle
+               : nullptr;
+}
+
+std::shared_ptr<Work> enqueue(ihipStream_t& stream, Work work) {
+    if (stream.pending.size() >= most_pending) finish(stream.pending[most_pending / 2]);
+    for (const ihipStream_t& other : queue().streams) {
+        const bool takes_turns =
+            (stream.number == 0) != (other.number == 0) && stream.is_blocking && other.is_blocking;
+        if (takes_turns && other.last) work.after.push_back(other.last);
+    }
+    note_order(stream, work);
+    work.stream = &stream;
+    work.serial = ++queue().serial;
+    work.end_ms = now_ms();
+    stream.last = stream.pending.emplace_back(std::make_shared<Work>(std::move(work)));
+    settle_marks();
+    return stream.last;
+}
+
+void finish(std::shared_ptr<Work> work) {  // NOLINT(performance-unnecessary-value-param): it leaves its queue.
+    const double before_ms = now_ms();
+    if (!work->is_done) {
+        const DeviceAccess access;
+        while (!work->is_done) run_first(*work->stream);
+        settle_marks();
+    }
+    add_steps(queue().awaited, work->ends_with);
+    queue().lost_ms += now_ms() - std::max(before_ms, work->end_ms);
+}
+
+// The stream that was given work last goes first: if it needs another's result, it had to say so.
+void finish_all() {
+    std::vector<std::shared_ptr<Work>> lasts;
+    for (const ihipStream_t& stream : queue().streams) {
+        if (stream.last) lasts.push_back(stream.last);
+    }
+    std::ranges::sort(lasts, std::greater(), &Work::serial);
+    for (const std::shared_ptr<Work>& last : lasts) finish(last);
+}
+
+bool others_have_work(const ihipStream_t& stream) {
+    return std::ranges::any_of(queue().streams, [&](const ihipStream_t& other) {
+        return &other != &stream && !other.pending.empty();
+    });
+}
+
+void record_now(Activity::Kind kind, std::uint64_t bytes) {
+    std::optional<Activity> activity = start_activity(kind, bytes);
+    if (!activity) return;
+    number_step(*activity);
+    activity->start_ms = activity->end_ms = now_ms();
+    settings().on_activity(*activity);
+}
+
+HostWait::HostWait() : activity_(start_activity(Activity::Kind::Wait)) {
+    if (activity_) activity_->start_ms = now_ms();
+}
+
+HostWait::~HostWait() {
+    if (!activity_) return;
+    number_step(*activity_);
+    activity_->end_ms = now_ms();
+    settings().on_activity(*activity_);
+}
+
+}  // namespace hiplab::engine
+
+hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags) {
+    return hip_call([&] {
+        if (stream == nullptr || flags > hipStreamNonBlocking) return hipErrorInvalidValue;
+        *stream =
+            &queue().streams.emplace_back(ihipStream_t{++queue().streams_made, flags == hipStreamDefault});
+        return hipSuccess;
+    });
+}
+
+hipError_t hipStreamCreate(hipStream_t* stream) { return hipStreamCreateWithFlags(stream, hipStreamDefault); }
+
+// As on a GPU that has no priorities, the range holds only 0.
+hipError_t hipDeviceGetStreamPriorityRange(int* least, int* greatest) {
+    for (int* end : {least, greatest}) {
+        if (end != nullptr) *end = 0;
+    }
+    return hipSuccess;
+}
+
+hipError_t hipStreamCreateWithPriority(hipStream_t* stream, unsigned flags, int /*priority*/) {
+    return hipStreamCreateWithFlags(stream, flags);
+}
+
+hipError_t hipStreamGetPriority(hipStream_t handle, int* priority) {
+    return hip_call([&] {
+        return priority == nullptr ? hipErrorInvalidValue
+                                   : with_stream(handle, [&](const ihipStream_t&) { *priority = 0; });
+    });
+}
+
+hipError_t hipStreamGetFlags(hipStream_t handle, unsigned* flags) {
+    return hip_call([&] {
+        if (flags == nullptr) return hipErrorInvalidValue;
+        return with_stream(handle, [&](const ihipStream_t& stream) {
+            *flags = stream.is_blocking ? hipStreamDefault : hipStreamNonBlocking;
+        });
+    });
+}
+
+hipError_t hipStreamDestroy(hipStream_t handle) {
+    return hip_call([&] {
+        if (handle != find_stream(handle)) return hipErrorInvalidHandle;
+        if (handle->last) finish(handle->last);
+        queue().streams.remove_if([&](const ihipStream_t& stream) { return &stream == handle; });
+        return hipSuccess;
+    });
+}
+
+hipError_t hipStreamSynchronize(hipStream_t handle) {
+    return hip_call([&] {
+        const HostWait wait;
+        return with_stream(handle, [](ihipStream_t& stream) { finish(enqueue(stream, {})); });
+    });
+}
+
+hipError_t hipStreamQuery(hipStream_t handle) {
+    return hip_call([&] {
+        ihipStream_t* stream = find_stream(handle);
+        return stream == nullptr ? hipErrorInvalidHandle : query(stream->last);
+    });
+}
+
+hipError_t hipStreamWaitEvent(hipStream_t handle, hipEvent_t event, unsigned /*flags*/) {
+    return hip_call([&] {
+        if (!exists(event)) return hipErrorInvalidHandle;
+        return with_stream(handle, [&](ihipStream_t& stream) {
+            if (event->mark) enqueue(stream, {.after = {event->mark}});
+        });
+    });
+}
+
+hipError_t hipLaunchHostFunc(hipStream_t handle, hipHostFn_t function, void* data) {
+    return hip_call([&] {
+        return with_stream(handle, [&](ihipStream_t& stream) { enqueue(stream, {[=] { function(data); }}); });
+    });
+}
+
+hipError_t hipStreamAddCallback(hipStream_t handle, hipStreamCallback_t callback, void* data,
+                                unsigned /*flags*/) {
+    return hip_call([&] {
+        return with_stream(handle, [&](ihipStream_t& stream) {
+            enqueue(stream, {[=] { callback(handle, hipSuccess, data); }});
+        });
+    });
+}
+
+hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned flags) {
+    return hip_call([&] {
+        if (event == nullptr) return hipErrorInvalidValue;
+        *event = new ihipEvent_t{(flags & hipEventDisableTiming) == 0};
+        queue().events.insert(*event);
+        return hipSuccess;
+    });
+}
+
+hipError_t hipEventCreate(hipEvent_t* event) { return hipEventCreateWithFlags(event, hipEventDefault); }
+
+hipError_t hipEventDestroy(hipEvent_t event) {
+    return hip_call([&] {
+        if (queue().events.erase(event) == 0) return hipErrorInvalidHandle;
+        delete event;
+        return hipSuccess;
+    });
+}
+
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t handle) {
+    return hip_call([&] {
+        if (!exists(event)) return hipErrorInvalidHandle;
+        return with_stream(handle, [&](ihipStream_t& stream) { event->mark = enqueue(stream, {}); });
+    });
+}
+
+hipError_t hipEventSynchronize(hipEvent_t event) {
+    return hip_call([&] {
+        if (!exists(event)) return hipErrorInvalidHandle;
+        const HostWait wait;
+        if (event->mark) finish(event->mark);
+        return device_status();
+    });
+}
+
+hipError_t hipEventQuery(hipEvent_t event) {
+    return hip_call([&] { return exists(event) ? query(event->mark) : hipErrorInvalidHandle; });
+}
+
+hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t stop) {
+    return hip_call([&] {
+        if (milliseconds == nullptr) return hipErrorInvalidValue;
+        for (const hipEvent_t event : {start, stop}) {
+            if (!exists(event) || !event->has_time || !event->mark) return hipErrorInvalidHandle;
+        }
+        if (!start->mark->is_done || !stop->mark->is_done) return hipErrorNotReady;
+        *milliseconds = static_cast<float>(stop->mark->end_ms - start->mark->end_ms);
+        return hipSuccess;
+    });
+}

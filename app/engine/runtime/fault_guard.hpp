@@ -1,0 +1,29 @@
+// Catches the signals that a faulty kernel raises, so that the launch fails and the process lives to say why.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+namespace hiplab::engine {
+
+struct Trap {
+    enum class Cause : std::uint8_t { Read, Write, Access, Misaligned, Stopped, Assertion };
+
+    Cause cause = Cause::Stopped;
+    std::uintptr_t address = 0, instruction = 0;
+    const char* condition = nullptr;  // Of a failed assertion, as is the line.
+    std::uint32_t line = 0;
+};
+
+// From then on, a signal outside guarded code goes to `handler`, on a stack of its own for the calling thread.
+void catch_other_traps(void (*handler)(const Trap&, int signal));
+
+// A trap skips destructors, so `body` must own nothing.
+std::optional<Trap> run_guarded(const std::function<void()>& body);
+
+// Each ends the guarded code that calls it.
+[[noreturn]] void stop_kernel();
+[[noreturn]] void fail_assertion(const char* condition, std::uint32_t line);
+
+}  // namespace hiplab::engine

@@ -1,0 +1,66 @@
+// Spreads the blocks of a launch over all cores.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "engine/abi.hpp"
+#include "engine/runtime/fault_guard.hpp"
+
+namespace hiplab::engine {
+
+struct GridLaunch {
+    const Kernel* kernel;
+    Index grid, block;
+    std::span<const std::byte> arguments;
+    std::size_t dynamic_shared_bytes;
+    std::uint64_t shuffle = 0;  // If not 0, the seed of an order for blocks and wavefronts.
+    std::uint64_t first_block = 0, end_block = UINT64_MAX;  // The part of the grid to run.
+};
+
+// The number of the block that runs at this turn.
+std::uint64_t block_in_turn(std::uint64_t turn, const GridLaunch& launch);
+const void* pointer_value(const GridLaunch& launch, const PointerParameter& parameter);
+
+struct GridFault {
+    enum class Near : std::uint8_t { Elsewhere, Shared, Private };
+
+    Trap trap;
+    Index block_idx;
+    Near near;
+};
+
+// Called about every 50 ms while a launch runs.
+using ProgressListener = std::function<void(std::uint64_t blocks_done, std::uint64_t blocks)>;
+
+// Returns when all blocks are done, or at the first fault. After a fault, other blocks may be stuck for good,
+// so nothing more may be launched.
+// A shuffled launch runs on one core, so that it goes the same way every time.
+// A kernel that is counted needs `make_observer`, which is called once for each core.
+std::optional<GridFault> run_grid(const GridLaunch& launch, const ProgressListener& listener,
+                                  const std::function<std::shared_ptr<Observer>()>& make_observer = {});
+
+// Runs chosen blocks of a launch on the calling thread.
+class SingleWorker {
+public:
+    SingleWorker(const GridLaunch& launch, Observer& observer) : SingleWorker(launch, &observer, nullptr) {}
+    SingleWorker(const GridLaunch& launch, Observer* observer, Monitor* monitor);
+    ~SingleWorker();
+
+    std::optional<GridFault> run(Index block);
+
+    const Block& block() const;
+    // Whether the address is in a thread's own arrays, its stack or the arguments. It is asked from within
+    // `run`.
+    bool is_private(std::uintptr_t address) const;
+    bool is_near_private(std::uintptr_t address) const;
+    bool is_near_shared(std::uintptr_t address) const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace hiplab::engine

@@ -1,0 +1,258 @@
+#include "gui/desktop/window.hpp"
+
+#include <glad/gl.h>
+// glad must come first.
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "base/os/files.hpp"
+#include "gui/gui.hpp"
+#include "gui/keys.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+[[noreturn]] void refuse(const std::string& problem) {
+    const char* reason = nullptr;
+    glfwGetError(&reason);
+    throw MachineError(problem + (reason != nullptr ? std::string(" (") + reason + ")" : ""));
+}
+
+void suit_screen(int& width, int& height) {
+    int left = 0, top = 0, screen_width = 1280, screen_height = 720;
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+        glfwGetMonitorWorkarea(monitor, &left, &top, &screen_width, &screen_height);
+    width = std::max(std::min(screen_width, 1280), screen_width * 85 / 100);
+    height = std::max(std::min(screen_height, 720), screen_height * 85 / 100);
+    width = std::min(width, height * 2);
+}
+
+// The screen that the middle of the window is on, which is how a teacher picks the projector.
+GLFWmonitor* monitor_at(int x, int y) {
+    int count = 0;
+    GLFWmonitor** monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; ++i) {
+        int left = 0, top = 0, width = 0, height = 0;
+        glfwGetMonitorWorkarea(monitors[i], &left, &top, &width, &height);
+        if (x >= left && x < left + width && y >= top && y < top + height) return monitors[i];
+    }
+    return glfwGetPrimaryMonitor();
+}
+
+}  // namespace
+
+GlContext::Library::Library() {
+    if (glfwInit() == GLFW_FALSE) refuse("there is no display to open a window on");
+}
+
+GlContext::Library::~Library() { glfwTerminate(); }
+
+GlContext::GlContext(int width, int height) : window_(nullptr, glfwDestroyWindow) {
+    if (width == 0) suit_screen(width, height);
+    // Virtual machines offer little, so no more is asked for than ImGui needs.
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 0);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+#ifdef GLFW_WAYLAND_APP_ID
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "hiplab");  // The desktop finds the icon by it.
+#endif
+    window_.reset(glfwCreateWindow(width, height, "hiplab", nullptr, nullptr));
+    if (window_) glfwMakeContextCurrent(handle());
+    if (!window_ || gladLoadGL(glfwGetProcAddress) == 0) refuse("the display has no usable OpenGL 3.0");
+}
+
+std::string GlContext::describe() const {
+    const auto text = [](GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); };
+    return std::string("OpenGL ") + text(GL_VERSION) + " on " + text(GL_RENDERER);
+}
+
+Window::Window(int width, int height) : context_(width, height) {
+    glfwSwapInterval(1);
+    glfwSetWindowSizeLimits(context_.handle(), min_width, min_height, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.ConfigInputTextCursorBlink = false;  // A blinking caret would keep the window from resting.
+    io.ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;
+    ImGui_ImplGlfw_InitForOpenGL(context_.handle(), false);
+    ImGui_ImplOpenGL3_Init("#version 130");
+    ImGui_ImplOpenGL3_CreateDeviceObjects();
+    listen();
+    glfwShowWindow(context_.handle());
+}
+
+Window::~Window() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+}
+
+void Window::listen() {
+    GLFWwindow* handle = context_.handle();
+    glfwSetWindowUserPointer(handle, this);
+    static constexpr auto stir = [](GLFWwindow* from) -> Window& {
+        Window& window = *static_cast<Window*>(glfwGetWindowUserPointer(from));
+        window.had_input_ = true;
+        return window;
+    };
+    glfwSetWindowRefreshCallback(handle, [](GLFWwindow* from) { stir(from).whole_frames_due_ = 2; });
+    // A driver may give the back buffer its new size only after a swap, so one frame would not do.
+    glfwSetFramebufferSizeCallback(handle,
+                                   [](GLFWwindow* from, int, int) { stir(from).whole_frames_due_ = 2; });
+    glfwSetWindowFocusCallback(handle, [](GLFWwindow* from, int focused) {
+        stir(from).inputs_.push_back({[=] { ImGui_ImplGlfw_WindowFocusCallback(from, focused); }});
+    });
+    glfwSetCursorPosCallback(handle, [](GLFWwindow* from, double x, double y) {
+        stir(from).pointer_.emplace(static_cast<float>(x), static_cast<float>(y));
+#if IMGUI_VERSION_NUM >= 18700
+        ImGui_ImplGlfw_CursorPosCallback(from, x, y);
+#endif
+    });
+    glfwSetCursorEnterCallback(handle, [](GLFWwindow* from, int entered) {
+        stir(from);
+        ImGui_ImplGlfw_CursorEnterCallback(from, entered);
+    });
+    glfwSetMouseButtonCallback(handle, [](GLFWwindow* from, int button, int action, int modifiers) {
+        Window& window = stir(from);
+        const auto tell = [=, &window] {
+            if (button < ImGuiMouseButton_COUNT)
+                window.buttons_[static_cast<std::size_t>(button)] = action == GLFW_PRESS;
+            ImGui_ImplGlfw_MouseButtonCallback(from, button, action, modifiers);
+        };
+        window.inputs_.push_back({.tell_imgui = tell, .click_place = window.pointer_});
+    });
+    glfwSetScrollCallback(handle, [](GLFWwindow* from, double x, double y) {
+        stir(from);
+        ImGui_ImplGlfw_ScrollCallback(from, x, y);
+    });
+    glfwSetKeyCallback(handle, [](GLFWwindow* from, int key, int scan_code, int action, int modifiers) {
+        const int named = key_by_label(key, scan_code);
+        stir(from).inputs_.push_back(
+            {[=] { ImGui_ImplGlfw_KeyCallback(from, key, scan_code, action, modifiers); },
+             action != GLFW_RELEASE ? stroke_of(named, modifiers) : std::nullopt,
+             action == GLFW_PRESS ? shortcut_of(named, modifiers) : std::nullopt});
+    });
+    glfwSetCharCallback(handle, [](GLFWwindow* from, unsigned letter) {
+        stir(from).inputs_.push_back({[=] { ImGui_ImplGlfw_CharCallback(from, letter); }, stroke_of(letter)});
+    });
+    glfwSetDropCallback(handle, [](GLFWwindow* from, int count, const char** paths) {
+        std::vector<std::filesystem::path>& dropped = stir(from).events_.dropped;
+        dropped.insert(dropped.end(), paths, paths + count);
+    });
+}
+
+std::optional<ImVec2> Window::feed_inputs(bool editor_has_keys, const Claim& claims) {
+    while (!inputs_.empty()) {
+        Input& next = inputs_.front();
+        // A click or a shortcut may take the keys from the editor, or act on its text, so it has a frame to
+        // itself.
+        const bool stands_alone = !editor_has_keys || next.shortcut || next.click_place;
+        if (stands_alone && !events_.typed.empty()) break;
+        const Input input = std::move(next);
+        inputs_.pop_front();
+        if (input.shortcut) events_.shortcuts.push_back(*input.shortcut);
+        if (editor_has_keys && input.shortcut) break;
+        // ImGui would move its own focus as well.
+        if (input.shortcut && turns_page(*input.shortcut)) break;
+        if (editor_has_keys && input.stroke) {
+            events_.typed.push_back(*input.stroke);
+        } else if (input.stroke && claims(*input.stroke)) {
+            events_.claimed.push_back(*input.stroke);
+        } else {
+            input.tell_imgui();
+        }
+        if (stands_alone) return input.click_place;
+    }
+    return std::nullopt;
+}
+
+bool Window::wait(double seconds) {
+    if (seconds <= 0 || had_input_ || !inputs_.empty()) {
+        glfwPollEvents();
+    } else if (std::isinf(seconds)) {
+        glfwWaitEvents();
+    } else {
+        glfwWaitEventsTimeout(seconds);
+    }
+    return std::exchange(had_input_, false) || !inputs_.empty();
+}
+
+void Window::wake() { glfwPostEmptyEvent(); }
+
+bool Window::is_closing() const { return glfwWindowShouldClose(context_.handle()) != 0; }
+
+void Window::stay_open() { glfwSetWindowShouldClose(context_.handle(), GLFW_FALSE); }
+
+ImVec2 Window::size() const {
+    int width = 0, height = 0;
+    glfwGetWindowSize(context_.handle(), &width, &height);
+    return {static_cast<float>(width), static_cast<float>(height)};
+}
+
+float Window::density() const {
+    int width = 0, height = 0;
+    glfwGetFramebufferSize(context_.handle(), &width, &height);
+    return width > 0 && size().x > 0 ? static_cast<float>(width) / size().x : 1;
+}
+
+float Window::content_scale() const {
+    float x = 1, y = 1;
+    glfwGetWindowContentScale(context_.handle(), &x, &y);
+    return x / density();
+}
+
+void Window::set_full_screen(bool full) {
+    GLFWwindow* handle = context_.handle();
+    if (full == (glfwGetWindowMonitor(handle) != nullptr)) return;
+    auto& [x, y, width, height] = windowed_;
+    if (!full) return glfwSetWindowMonitor(handle, nullptr, x, y, width, height, GLFW_DONT_CARE);
+    glfwGetWindowPos(handle, &x, &y);
+    glfwGetWindowSize(handle, &width, &height);
+    GLFWmonitor* monitor = monitor_at(x + width / 2, y + height / 2);
+    if (const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr) {
+        glfwSetWindowMonitor(handle, monitor, 0, 0, mode->width, mode->height, GLFW_DONT_CARE);
+    }
+}
+
+void Window::reload_fonts() {
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
+    canvas_.spoil();
+}
+
+Events Window::begin_frame(bool has_keys, const Claim& claims) {
+    const std::optional<ImVec2> click_place = feed_inputs(has_keys, claims);
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM < 18700
+    // It has just read the mouse as it is now, which may be ahead of what it has been given.
+    std::ranges::copy(buttons_, io.MouseDown);
+    io.MousePos = click_place.value_or(io.MousePos);
+#endif
+    // A long rest is not time for which a key was held, but it does tell two clicks from a double click.
+    if (!click_place) io.DeltaTime = std::min(io.DeltaTime, 0.1F);
+    ImGui::NewFrame();
+    return std::exchange(events_, {});
+}
+
+void Window::end_frame(ImU32 background, std::span<const ImTextureID> repainted,
+                       const std::filesystem::path& screenshot) {
+    ImGui::Render();
+    const std::vector<Area> changed = canvas_.draw(*ImGui::GetDrawData(), background, repainted);
+    if (!screenshot.empty()) write_file(screenshot, canvas_.as_png());
+    presenter_.show(canvas_, whole_frames_due_ > 0 ? std::vector{canvas_.whole()} : changed);
+    whole_frames_due_ = std::max(0, whole_frames_due_ - 1);
+}
+
+}  // namespace hiplab::gui

@@ -1,0 +1,211 @@
+// A GPU elsewhere: the Connect dialog, ssh's questions in it, and the line that says how the link is doing.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "gui/panels/guide.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+using State = Connection::State;
+using Kind = lab::SshPrompt::Kind;
+
+bool is_asked(const Connection& connection) {
+    return connection.status().question && connection.status().question->kind != Kind::Note;
+}
+
+std::string describe(const Connection& connection) {
+    const lab::RemoteHost::Status& status = connection.status();
+    const lab::Route& route = connection.route();
+    if (connection.state() == State::Broken) {
+        const std::optional<double> seconds = connection.seconds_to_retry();
+        return as_sentence(connection.trouble()) +
+               (seconds ? fmt::format(" Trying again in {:.0f} s.", std::ceil(*seconds)) : "");
+    }
+    if (is_asked(connection)) return "To connect to " + route.name() + ", ssh needs an answer from you.";
+    if (status.question) return as_sentence(status.question->text);
+    if (status.state == lab::RemoteHost::State::Queued)
+        return "Waiting in the queue" + (route.remote.empty() ? "" : " " + route.place()) + ".";
+    if (connection.state() == State::Connected)
+        return "Connected to " + route.name() + ". Its devices are in the Device list.";
+    return fmt::format("{} to {}… {}", connection.trouble().empty() ? "Connecting" : "Reconnecting",
+                       route.name(), last_line(status.said));
+}
+
+// The command to paste, if the trouble ends with one.
+std::string mend_of(const Connection& connection) {
+    const std::size_t start = connection.trouble().find("hiplab setup ");
+    return start == std::string::npos ? "" : connection.trouble().substr(start);
+}
+
+void connect(const GuideScreen& screen) {
+    GuideView::Connect& dialog = screen.guide.connect;
+    const char* part = "The host: ";
+    try {
+        lab::Route route;
+        if (!trim(dialog.host).empty()) route.remote = lab::parse_host(dialog.host);
+        part = "The command: ";
+        if (!trim(dialog.prefix).empty()) route.via = lab::parse_prefix(dialog.prefix);
+        dialog.complaint = route.is_here() ? "Give a host, a command, or both." : "";
+        if (route.is_here()) return;
+        screen.connection.connect(route);
+        dialog.closes_when_up = true;
+    } catch (const InputError& error) {
+        dialog.complaint = part + std::string(error.what());
+    }
+}
+
+// A negative height leaves that much room below.
+void draw_message(Ui& ui, const char* name, const std::string& text, ImU32 colour, float height) {
+    ImGui::BeginChild(name, {0, height});
+    ui.text(ui.wrap(text, ImGui::GetContentRegionAvail().x), colour);
+    ui.record(name, text);
+    ImGui::EndChild();
+}
+
+void draw_question(const GuideScreen& screen, const lab::SshPrompt& question) {
+    Ui& ui = screen.ui;
+    GuideView::Connect& dialog = screen.guide.connect;
+    const bool is_secret = question.kind == Kind::Secret;
+    const bool is_new = std::exchange(dialog.question, question.text) != question.text;
+    const float button = ui.em(6.5F);
+    if (const std::string said = last_line(screen.connection.status().said);
+        said.starts_with("Permission denied")) {
+        ui.text(said, ui.colours().bad);
+        ui.record("ssh refusal", said);
+    } else {
+        ui.text(is_secret ? "ssh asks this. Your answer goes to ssh, and is not kept."
+                          : "ssh asks this. Compare any fingerprint with the one that you were given.",
+                ui.colours().faint);
+    }
+    // The field goes right under a short question.
+    const ImGuiStyle& style = ImGui::GetStyle();
+    const float row = ImGui::GetFrameHeightWithSpacing(), room = ImGui::GetContentRegionAvail().y;
+    const float needed =
+        ImGui::CalcTextSize(ui.wrap(question.text, ImGui::GetContentRegionAvail().x).c_str()).y;
+    draw_message(ui, "ssh question", question.text, 0, is_secret ? std::min(needed + 1, room - 2 * row) : -row);
+    bool is_entered = false;
+    if (is_secret) {
+        if (is_new || ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+        is_entered = ui.secret_field("ssh answer", dialog.secret);
+    }
+    ImGui::SetCursorPosY(ImGui::GetWindowContentRegionMax().y - ImGui::GetFrameHeight());
+    ImGui::Dummy({});
+    align_right(2 * button + style.ItemSpacing.x);
+    // No answer is sent for Cancel, since the host would count it as a wrong password.
+    if (ui.button(is_secret ? "Cancel" : "No", "", button)) screen.connection.disconnect();
+    ImGui::SameLine();
+    if (ui.primary_button(is_secret ? "Log in" : "Yes", is_secret ? "Enter" : "", button) || is_entered) {
+        screen.connection.answer(is_secret ? dialog.secret : "yes");
+        dialog.question.clear();
+        dialog.closes_when_up = true;
+    }
+}
+
+void draw_form(const GuideScreen& screen) {
+    Ui& ui = screen.ui;
+    GuideView::Connect& dialog = screen.guide.connect;
+    Connection& connection = screen.connection;
+    const float button = ui.em(6.5F);
+    const bool is_seeking = connection.state() == State::Seeking;
+    ImGui::BeginDisabled(is_seeking);
+    ui.text("The host, as you would give it to ssh");
+    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+    bool is_entered = ui.field("remote host", dialog.host, "ada@gpu.example.edu", {-1, 0});
+    ui.text("On a cluster, the command that gets you a GPU");
+    is_entered |= ui.field("remote prefix", dialog.prefix, "srun --gpus=1", {-1, 0});
+    ImGui::EndDisabled();
+
+    const bool is_bad = !dialog.complaint.empty() || connection.state() == State::Broken;
+    draw_message(ui, "connect message",
+                 !dialog.complaint.empty() ? dialog.complaint
+                 : connection.state() != State::None
+                     ? describe(connection)
+                     : "Your ssh keys, agent and ~/.ssh/config are used. Either box may be left empty.",
+                 is_bad ? ui.colours().bad : ui.colours().faint, -ImGui::GetFrameHeightWithSpacing());
+    if (connection.state() == State::Broken && !mend_of(connection).empty()) {
+        if (ui.button("Copy the command")) ImGui::SetClipboardText(mend_of(connection).c_str());
+    } else if (connection.state() == State::None) {
+        ImGui::Dummy({});
+    } else if (ui.button(is_seeking ? "Cancel" : "Disconnect", "", button)) {
+        connection.disconnect();
+    }
+    align_right(2 * button + ImGui::GetStyle().ItemSpacing.x);
+    if (ui.button("Close", "Esc", button)) dialog.is_open = false;
+    ImGui::SameLine();
+    ImGui::BeginDisabled(is_seeking);
+    if (ui.primary_button("Connect", "Enter", button) || is_entered) connect(screen);
+    ImGui::EndDisabled();
+}
+
+}  // namespace
+
+void open_connect(const GuideScreen& screen) {
+    screen.guide.connect.is_open = true;
+    screen.guide.connect.closes_when_up = false;
+    screen.guide.connect.complaint.clear();
+}
+
+void draw_connect(const GuideScreen& screen) {
+    Ui& ui = screen.ui;
+    GuideView::Connect& dialog = screen.guide.connect;
+    Connection& connection = screen.connection;
+    if (connection.take_expected_question() && !screen.guide.has_dialog()) open_connect(screen);
+    // A queue can be long, and the CPU engine is there meanwhile.
+    const bool is_through =
+        connection.status().state == lab::RemoteHost::State::Queued ||
+        (connection.state() == State::Connected && connection.status().state == lab::RemoteHost::State::Up);
+    if (dialog.closes_when_up && is_through) dialog.is_open = dialog.closes_when_up = false;
+    ui.dialog("Connect to a GPU elsewhere", dialog.is_open, {ui.em(38), ui.em(17)}, [&] {
+        is_asked(connection) ? draw_question(screen, lab::SshPrompt(*connection.status().question))
+                             : draw_form(screen);
+    });
+    if (dialog.is_open && is_asked(connection)) return;
+    std::ranges::fill(dialog.secret, '\0');
+    dialog.secret.clear();
+    dialog.question.clear();
+}
+
+void draw_link_state(const GuideScreen& screen) {
+    Ui& ui = screen.ui;
+    Connection& connection = screen.connection;
+    const bool is_connected = connection.state() == State::Connected;
+    if (connection.state() == State::None || (is_connected && !connection.status().question)) return;
+    const bool is_broken = connection.state() == State::Broken;
+    const std::string serving =
+        screen.bench.request().device.is_gpu() ? "This computer's GPU" : "The CPU engine";
+    std::string text = describe(connection);
+    if (!is_connected && mend_of(connection).empty())
+        text = std::string(trim(text)) + " " + serving + " serves meanwhile.";
+    const char* action = is_asked(connection) ? "Answer…" : is_broken ? "Try now" : nullptr;
+    const char* leave = is_broken ? "Disconnect" : "Cancel connecting";
+
+    const ImGuiStyle& style = ImGui::GetStyle();
+    const float buttons =
+        ui.button_width(leave) + (action != nullptr ? ui.button_width(action) + style.ItemSpacing.x : 0);
+    const ImVec2 padding(style.WindowPadding.x, ui.em(0.3F));
+    const float room = ImGui::GetContentRegionAvail().x - 2 * padding.x - buttons - ui.em();
+    const std::string lines = ui.wrap(text, room, ui.fonts().small);
+    ImGui::PushFont(ui.fonts().small);
+    const float text_height = ImGui::CalcTextSize(lines.c_str()).y;
+    ImGui::PopFont();
+    const float height = std::max(text_height, ImGui::GetFrameHeight());
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
+    ui.card("link", {0, height + 2 * padding.y}, [&] {
+        const ImVec2 start = ImGui::GetCursorPos();
+        ImGui::SetCursorPosY(start.y + (height - text_height) / 2);
+        ui.text(lines, is_broken ? ui.colours().bad : 0, ui.fonts().small);
+        ui.record("link", text);
+        ImGui::SetCursorPos(start + ImVec2(room + ui.em(), (height - ImGui::GetFrameHeight()) / 2));
+        if (action != nullptr) {
+            if (ui.primary_button(action)) is_broken ? connection.retry() : open_connect(screen);
+            ImGui::SameLine();
+        }
+        if (ui.button(leave)) connection.disconnect();
+    });
+    ImGui::PopStyleVar();
+}
+
+}  // namespace hiplab::gui

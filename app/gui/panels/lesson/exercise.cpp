@@ -1,0 +1,160 @@
+// An exercise: the task, the learner's answer in the editor, and under it the hints and the tests.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gui/panels/guide.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+using Phase = Visit::Phase;
+
+// What the tests found is about the learner's text until a launch of a newer one has its own findings.
+Annotations annotations_of(const GuideScreen& screen, const Document& answer) {
+    const Visit& visit = screen.tutor.visit();
+    if (!visit.trials.empty() && visit.tested == answer.buffer.text() && !visit.trials.back().findings.empty())
+        return {visit.tested, visit.trials.back().findings};
+    const lab::Result* result = screen.bench.result();
+    if (result == nullptr || result->request.variant->id != screen.tutor.exercise()->id) return {};
+    return {result->request.variant->source, findings_and_notes(screen.bench)};
+}
+
+void draw_trial(const GuideScreen& screen, std::size_t number, const lab::Trial& trial) {
+    Ui& ui = screen.ui;
+    const ImVec2 middle = ImGui::GetCursorScreenPos() + ImVec2(ui.em(0.5F), ImGui::GetTextLineHeight() / 2);
+    trial.passed ? draw_tick(middle, ui.theme.em * 0.8F, ui.colours().good)
+                 : draw_cross(middle, ui.theme.em * 0.8F, ui.colours().bad);
+    ImGui::SetCursorPosX(ui.em(1.3F));
+    ImGui::BeginGroup();
+    ui.paragraph(trial.name, trial.passed ? ui.colours().faint : ui.colours().bad);
+    if (!trial.passed) ui.paragraph(trial.detail);
+    ImGui::EndGroup();
+    ui.record(fmt::format("trial {}", number + 1),
+              (trial.passed ? "passed: " : "failed: ") + trial.name + ". " + trial.detail);
+    const std::uint32_t line = trial.findings.empty() ? 0 : trial.findings.front().line;
+    if (line == 0 || screen.tutor.is_presenting()) return;
+    ImGui::SetCursorPosX(ui.em(1.3F));
+    if (!ui.button(fmt::format("Go to line {}", line))) return;
+    screen.view.show_line(line);
+    screen.view.lesson_tab = "Lesson";
+}
+
+void draw_notes(const GuideScreen& screen) {
+    Ui& ui = screen.ui;
+    const Visit& visit = screen.tutor.visit();
+    const bool has_outcome = !visit.trials.empty() || visit.phase == Phase::Failed;
+    // The newer of a hint and an outcome is scrolled to.
+    const std::size_t last_news = screen.guide.seen_news, tests = screen.tutor.tests();
+    const std::size_t news = (visit.revealed << 16) + (has_outcome ? tests % 0xffff + 1 : 0);
+    if (news != last_news) screen.guide.hint_is_newer = news >> 16 != last_news >> 16;
+    const bool follows_hint = screen.guide.hint_is_newer;
+    for (std::size_t i = 0; i < visit.revealed; ++i) {
+        if (follows_hint && i + 1 == visit.revealed) mark_news(screen, news);
+        draw_markdown(ui, fmt::format("hint {}", i + 1),
+                      fmt::format("**Hint {}.** {}", i + 1, screen.tutor.exercise()->hints[i]));
+    }
+    ImGui::PushFont(ui.fonts().small);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, ui.em(0.2F)});
+    for (std::size_t i = 0; i < visit.trials.size(); ++i) {
+        if (!follows_hint && i + 1 == visit.trials.size()) mark_news(screen, news);
+        draw_trial(screen, i, visit.trials[i]);
+    }
+    if (!follows_hint && visit.trials.empty()) mark_news(screen, news);
+    if (visit.phase == Phase::Failed) draw_waiting(screen, "");
+    ImGui::PopStyleVar();
+    ImGui::PopFont();
+}
+
+void draw_test_outcome(const GuideScreen& screen) {
+    Ui& ui = screen.ui;
+    const Tutor& tutor = screen.tutor;
+    const Visit& visit = tutor.visit();
+    if (visit.is_busy()) return draw_waiting(screen, "Testing…");
+    const bool is_current =
+        !visit.trials.empty() && tutor.answer() != nullptr && tutor.answer()->buffer.text() == visit.tested;
+    const bool is_solved = is_current && lab::all_passed(visit.trials);
+    const char* outcome = is_solved                     ? "Solved"
+                          : is_current                  ? "Not yet"
+                          : !visit.trials.empty()       ? "Edited since"
+                          : tutor.is_done(tutor.page()) ? "Solved before"
+                                                        : "";
+    ImGui::AlignTextToFramePadding();
+    ui.text(outcome,
+            is_solved    ? ui.colours().good
+            : is_current ? ui.colours().bad
+                         : ui.colours().faint,
+            is_current ? ui.fonts().bold : nullptr);
+    ui.record("outcome", outcome);
+}
+
+void draw_buttons(const GuideScreen& screen) {
+    Ui& ui = screen.ui;
+    Tutor& tutor = screen.tutor;
+    ImGui::BeginDisabled(tutor.answer() == nullptr);
+    if (ui.primary_button("Test", "Try your kernel at awkward sizes, with the checker on (Ctrl+T)",
+                          ui.em(3.8F)))
+        tutor.test();
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    draw_test_outcome(screen);
+    align_right(ui.button_width("Hint") + ui.button_width("Solution") + ImGui::GetStyle().ItemSpacing.x);
+    const std::size_t left = tutor.exercise()->hints.size() - tutor.visit().revealed;
+    ImGui::BeginDisabled(left == 0);
+    if (ui.button("Hint", left == 0 ? "That was the last"
+                                    : fmt::format("{} left, each plainer than the last (Ctrl+H)", left)))
+        tutor.take_hint();
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    if (ui.button("Solution", "Your own text stays, and your progress notes that you looked (Ctrl+Shift+H)"))
+        show_solution(screen);
+}
+
+void draw_task(const GuideScreen& screen) {
+    const Tutor& tutor = screen.tutor;
+    draw_page_title(
+        screen.ui,
+        fmt::format("Exercise {} of {}", tutor.page().index + 1, tutor.lesson().guide.exercises.size()),
+        tutor.exercise()->title);
+    draw_markdown(screen.ui, "task", tutor.exercise()->text);
+}
+
+}  // namespace
+
+void show_solution(const GuideScreen& screen) {
+    const course::Exercise* exercise = screen.tutor.exercise();
+    if (exercise == nullptr) return;
+    screen.guide.listing = {true, "A solution, and what it changes", exercise->starter->source,
+                            exercise->solution};
+    screen.tutor.note_solution_seen();
+}
+
+void draw_exercise(const GuideScreen& screen) {
+    Ui& ui = screen.ui;
+    const Visit& visit = screen.tutor.visit();
+    const float row = ImGui::GetFrameHeightWithSpacing();
+    if (screen.tutor.is_presenting()) {
+        // The starter is beside it, and the editor would give the teacher's own answer away.
+        draw_scrolling(screen, "notes", -row, [&] {
+            draw_task(screen);
+            draw_notes(screen);
+        });
+        return draw_buttons(screen);
+    }
+    draw_task(screen);
+    const bool has_notes = visit.revealed > 0 || visit.phase != Phase::Asking;
+    const float notes =
+        std::min(ui.em(8), ImGui::GetContentRegionAvail().y * 0.3F) + ImGui::GetStyle().ItemSpacing.y;
+    ImGui::BeginChild("answer", {0, -row - (has_notes ? notes : 0)}, false, ImGuiWindowFlags_NavFlattened);
+    if (Document* answer = screen.tutor.answer()) {
+        draw_editor(screen, *answer, annotations_of(screen, *answer));
+    } else if (ui.button("Go back to the exercise's kernel", "Another one is running now")) {
+        screen.tutor.take_up_exercise();
+    }
+    ImGui::EndChild();
+    draw_buttons(screen);
+    screen.guide.has_more_above = screen.guide.has_more_below = false;
+    if (has_notes) draw_scrolling(screen, "notes", 0, [&] { draw_notes(screen); });
+}
+
+}  // namespace hiplab::gui

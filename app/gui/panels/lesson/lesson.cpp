@@ -1,0 +1,99 @@
+// The lesson's pages, its kernel and its CPU loop.
+#include <fmt/core.h>
+
+#include "gui/panels/guide.hpp"
+#include "lab/report/metrics.hpp"
+
+namespace hiplab::gui {
+
+// A line's cost is its share of the compute unit's cycles, of which a memory line or a pass takes as many as
+// four instructions.
+Margin cost_margin(const protocol::Profile& profile) {
+    const auto cost = [](const protocol::Counts& counts) {
+        return counts.instructions + 4 * (counts.cache_lines + counts.shared_passes);
+    };
+    double most = 1;
+    for (const auto& [line, counts] : profile.lines) most = std::max(most, cost(counts));
+    Margin margin;
+    for (const auto& [line, counts] : profile.lines) {
+        const double share = cost(counts) / std::max(1.0, cost(profile.total));
+        std::string meaning = fmt::format("About {:.0f}% of the kernel's work.{}", 100 * share,
+                                          counts.divergent_branches > 0 ? " Y: lanes part ways here." : "");
+        if (!profile.is_exact()) meaning += " From a sample of the blocks.";
+        for (const lab::Figure& figure : lab::list_figures(counts, profile.wavefront)) {
+            if (figure.value > 0) meaning += "\n" + figure.name + ": " + figure.text;
+        }
+        margin[line] = {fmt::format("{:.0f}%{}", 100 * share, counts.divergent_branches > 0 ? " Y" : ""),
+                        meaning, cost(counts) / most, counts.divergent_branches > 0};
+    }
+    return margin;
+}
+
+namespace {
+
+// The margin has each line's cost, unless the tab under the verdict follows one thread.
+void add_insights(const Screen& screen, Annotations& annotations) {
+    const View& view = screen.view;
+    Insights& insights = screen.bench.insights();
+    Margin& margin = annotations.margin.emplace();
+    if (!insights.subject().variant || insights.subject().variant->source != annotations.text) return;
+    if (!view.follows_thread()) {
+        // Counting every block after each edit would only be worth it beside the exact totals.
+        const protocol::Profile* profile =
+            view.result_tab == "Counts"
+                ? insights.profile()
+                : insights.ask_for<protocol::Profile>({protocol::Inspection::Kind::Sample});
+        if (profile != nullptr) margin = cost_margin(*profile);
+        return;
+    }
+    const lab::Result* traced = ask_trace(screen);
+    const auto* trace = traced != nullptr ? traced->insight_as<protocol::Trace>() : nullptr;
+    if (trace == nullptr) return;
+    for (const auto& [line, times] : trace->lines)
+        margin[line] = {fmt::format("{}×", times), "How often the chosen thread ran this line.", 1};
+    if (view.result_tab == "Memory") {
+        if (view.chosen_request < trace->requests.size())
+            annotations.spotlight = trace->requests[view.chosen_request].line;
+    } else if (view.threads_part == "Steps" && view.focus.step < trace->stretches.size()) {
+        annotations.spotlight = trace->stretches[view.focus.step].barrier_line;
+    }
+}
+
+void draw_kernel(const Screen& screen) {
+    auto& [ui, bench, view] = screen;
+    const course::Variant& variant = *bench.request().variant;
+    if (variant.is_library) {
+        ui.paragraph(variant.about);
+        ui.paragraph(
+            "There is no kernel of ours to read. The library brings many of its own, and picks one, with its "
+            "grid and block, "
+            "to suit the size and the device.",
+            ui.colours().faint);
+        return;
+    }
+    Annotations annotations;
+    if (const lab::Result* result = bench.result();
+        result != nullptr && result->request.variant->id == variant.id)
+        annotations = {result->request.variant->source, findings_and_notes(bench)};
+    variant.is_program ? annotate_variant_step(screen, annotations) : add_insights(screen, annotations);
+    draw_editor(screen, *bench.document(), annotations);
+}
+
+}  // namespace
+
+void draw_lesson(const GuideScreen& screen) {
+    auto& [ui, bench, view] = static_cast<const Screen&>(screen);
+    const course::Lesson& lesson = *bench.request().lesson;
+    std::vector<std::string> tabs{"Lesson", "Kernel", "Host", "CPU loop", "Assembly"};
+    if (bench.request().variant->is_program) tabs.resize(3);
+    if (!lesson.guide.listings.empty()) tabs.emplace_back("Listings");
+    ui.tabs(tabs, view.lesson_tab);
+    if (view.lesson_tab == "Host") return draw_host(screen);
+    if (view.lesson_tab == "Listings") return draw_listings(screen, 0);
+    if (view.lesson_tab == "Assembly") return draw_assembly(screen);
+    if (view.lesson_tab == "Kernel") return draw_kernel(screen);
+    if (view.lesson_tab == "CPU loop") return view.loop.draw(ui, bench.request().variant->task.loop.source);
+    draw_page(screen);
+}
+
+}  // namespace hiplab::gui

@@ -1,0 +1,118 @@
+// The launch's counts, beside those of a pinned launch.
+#include <fmt/core.h>
+
+#include "base/units.hpp"
+#include "gui/panels/panels.hpp"
+#include "lab/report/metrics.hpp"
+#include "lab/report/wording.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+std::vector<lab::Figure> figures_of(const lab::Result& launch, const protocol::Profile& profile) {
+    std::vector<lab::Figure> figures = lab::list_figures(profile.total, profile.wavefront);
+    const lab::KernelTime time = lab::leading_time(launch);
+    figures.insert(figures.begin(), {"Kernel time", "Measured on a GPU, and estimated (≈) without one.",
+                                     time.milliseconds, time.text});
+    return figures;
+}
+
+std::string describe(const lab::Result& launch) {
+    const lab::Request& request = launch.request;
+    return fmt::format("{}, size {}{}{}", request.variant->title, lab::describe_size(request),
+                       request.variant->has_shape() ? ", block " + format_shape(request.block) : "",
+                       launch.is_correct() ? "" : " (" + lab::summarise(launch) + ")");
+}
+
+std::string describe_change(double now, double before) {
+    if (now == before) return "same";
+    if (now == 0 || before == 0) return now > before ? "more" : "less";
+    return now > before ? format_figure(now / before) + " × as much" : format_figure(before / now) + " × less";
+}
+
+}  // namespace
+
+bool explain_no_inside(const Screen& screen) {
+    const lab::Request& subject = screen.bench.insights().subject();
+    if (!subject.variant || subject.variant->has_shape()) return false;
+    const char* text = subject.variant->is_library
+                           ? "The library's kernels are its own, so there is no looking inside them."
+                           : "This view is of one kernel, and this variant is a whole program. Click a launch "
+                             "in its timeline, and Counts has its figures.";
+    screen.ui.paragraph(text, screen.ui.colours().faint);
+    screen.ui.record("absence", text);
+    return true;
+}
+
+bool explain_absence(const Screen& screen, const lab::Result* answer) {
+    if (answer != nullptr && (answer->insight || answer->estimate)) return false;
+    std::string text = "Working it out…";
+    if (answer != nullptr && answer->trouble) {
+        const bool is_large = answer->trouble->cause == lab::Trouble::Cause::TooLarge ||
+                              answer->trouble->cause == lab::Trouble::Cause::TooSlow;
+        text = as_sentence(answer->trouble->reason) + (is_large ? " Try a smaller size." : "");
+    } else if (answer != nullptr) {
+        text = answer->findings.empty() ? "It did not run to its end."
+                                        : lab::describe_finding(answer->findings.front());
+    }
+    screen.ui.paragraph(text, screen.ui.colours().faint);
+    screen.ui.record("absence", text);
+    return true;
+}
+
+void draw_counts(const Screen& screen) {
+    auto& [ui, bench, view] = screen;
+    Insights& insights = bench.insights();
+    if (!view.wants_pin && !insights.pinned && draw_chosen_launch(screen)) return;
+    if (!insights.can_answer(protocol::Inspection::Kind::Sample) && explain_no_inside(screen)) return;
+    if (explain_absence(screen, insights.ask({protocol::Inspection::Kind::Sample})) ||
+        bench.result() == nullptr)
+        return;
+    const protocol::Profile& profile = *insights.profile();
+    const bool is_final = profile.is_exact() || insights.ask({protocol::Inspection::Kind::Count}) != nullptr;
+    if (view.wants_pin && is_final && !insights.is_estimating() && !bench.activity().running &&
+        !bench.result()->awaits_verdict && !bench.checker().is_pending()) {
+        view.wants_pin = false;
+        insights.pinned = {*bench.result(), profile};
+    }
+    const std::string note =
+        lab::describe_counting(profile) +
+        (insights.subject().variant->is_program || !insights.describe_focus().empty()
+             ? " All the launches together."
+             : "") +
+        (insights.pinned ? " Pinned: " + describe(insights.pinned->launch) + "." : " By line: the Kernel tab.");
+    ui.paragraph(note, ui.colours().faint, ui.fonts().small);
+    ui.record("counts note", note);
+
+    draw_figures(ui, figures_of(*bench.result(), profile),
+                 insights.pinned ? figures_of(insights.pinned->launch, insights.pinned->profile)
+                                 : std::vector<lab::Figure>());
+}
+
+void draw_figures(Ui& ui, const std::vector<lab::Figure>& now, const std::vector<lab::Figure>& before) {
+    // With nothing pinned there is room for two figures a row.
+    if (!ImGui::BeginTable("counts", 4, ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingStretchProp)) return;
+    if (!before.empty()) {
+        for (const char* heading : {"", "Now", "Pinned", "Change"}) {
+            ImGui::TableNextColumn();
+            ui.text(heading, ui.colours().faint);
+        }
+    }
+    for (std::size_t i = 0; i < now.size(); ++i) {
+        ImGui::TableNextColumn();
+        ui.term(now[i].name, now[i].meaning);
+        ImGui::TableNextColumn();
+        ui.text(now[i].text, 0, ImGui::GetFont() == ui.fonts().regular ? ui.fonts().bold : nullptr);
+        ui.record("count " + now[i].name, now[i].text);
+        if (before.empty()) continue;
+        ImGui::TableNextColumn();
+        ui.text(before[i].text);
+        ImGui::TableNextColumn();
+        ui.text(describe_change(now[i].value, before[i].value),
+                now[i].value == before[i].value ? ui.colours().faint : ui.colours().accent);
+        ui.record("change " + now[i].name, describe_change(now[i].value, before[i].value));
+    }
+    ImGui::EndTable();
+}
+
+}  // namespace hiplab::gui

@@ -1,0 +1,160 @@
+// What is wrong with the code, and the controls that make a race show.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gui/panels/panels.hpp"
+#include "gui/widgets/number_field.hpp"
+#include "lab/report/wording.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+using protocol::Finding;
+
+void show_threads(const Screen& screen, const Finding& finding, const Check& check) {
+    auto& [ui, bench, view] = screen;
+    // The threads that it names exist in the launch that was checked.
+    lab::Request small = check.has_own_size ? bench.request() : lab::at_small_size(bench.request());
+    small.block = check.request.block;
+    small.knobs = check.request.knobs;
+    if (bench.request().size != small.size) view.size_before_finding = bench.request().size;
+    if (bench.is_stale() || bench.request().size != small.size || bench.request().grid != small.grid) {
+        bench.set(std::move(small));
+        if (!bench.live) bench.launch();
+    }
+    view.finding = finding;
+    view.focus = {finding.threads.front().block, finding.threads.front().thread};
+    view.result_tab = "Threads";
+    view.threads_part = "Thread";
+}
+
+std::string describe_check(const Bench& bench) {
+    const Check* check = bench.checker().answer().get();
+    const std::string size =
+        lab::describe_size(bench.checks_own_size() ? bench.request() : lab::at_small_size(bench.request()));
+    if (bench.request().variant->is_library)
+        return "The library's kernels are its own, so they are not checked.";
+    if (bench.checker().is_pending()) return "Checking at size " + size + "…";
+    if (check == nullptr)
+        return bench.checks() ? "Not checked yet."
+                              : "Check is off, so a fault that gives the right answer goes unseen.";
+    if (check->has_run()) {
+        return fmt::format("Checked at size {}{}{}", size,
+                           check->has_own_size ? "" : ", which is small and awkward on purpose",
+                           check->is_clean() ? ": no stray index, race, missed barrier or unset value." : ".");
+    }
+    const bool is_listed = bench.result() != nullptr && !bench.result()->findings.empty() && !check->trouble;
+    return is_listed ? "It will be checked once it runs."
+                     : "The CPU engine could not check it. " + as_sentence(check->excuse());
+}
+
+}  // namespace
+
+bool draw_finding(Ui& ui, const Finding& finding, const std::string& place) {
+    const bool is_note = finding.kind == protocol::FindingKind::Note;
+    const ImU32 colour = is_note ? ui.colours().faint : ui.colours().bad;
+    ImGui::PushID((place + finding.message).c_str());
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x;
+    ImGui::Indent(ui.em(0.6F));
+    ImGui::AlignTextToFramePadding();
+    ui.text(lab::title_of(finding.kind), colour, is_note ? ui.fonts().regular : ui.fonts().bold);
+    bool clicked = false;
+    if (finding.line != 0) {
+        ImGui::SameLine();
+        clicked = ui.button("Show " + place);
+    }
+    ui.paragraph(finding.message, is_note ? ui.colours().faint : 0, is_note ? ui.fonts().small : nullptr);
+    ui.record(is_note ? "note" : "finding", finding.message);
+    if (finding.line != 0 && ImGui::IsItemHovered()) {
+        ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+        clicked |= ImGui::IsMouseClicked(0);
+    }
+    if (!finding.detail.empty()) ui.text(finding.detail, ui.colours().faint, ui.fonts().code);
+    ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + ui.em(0.15F), ImGui::GetItemRectMax().y},
+                                              colour);
+    ImGui::Unindent(ui.em(0.6F));
+    ImGui::Dummy({width, 0});
+    ImGui::PopID();
+    return clicked;
+}
+
+bool draw_order_controls(Ui& ui, std::optional<std::uint32_t>& shuffle, std::uint32_t& wavefront) {
+    const auto before = std::pair(shuffle, wavefront);
+    ImGui::AlignTextToFramePadding();
+    ui.term("Wavefront",
+            "How many threads run each instruction together: 32 on NVIDIA and on Radeons, 64 on AMD Instinct. "
+            "Code that assumes 32 goes wrong at 64.");
+    ImGui::SameLine();
+    if (std::string lanes = std::to_string(wavefront); ui.choices({{"32", ""}, {"64", ""}}, lanes))
+        wavefront = lanes == "32" ? 32 : 64;
+    ImGui::SameLine(0, ui.em(1));
+    if (bool shuffles = shuffle.has_value();
+        ui.checkbox("Shuffle", shuffles,
+                    "A GPU runs wavefronts and blocks in any order. Shuffling them makes a race give its wrong "
+                    "answer, and the same seed gives the same one."))
+        shuffle = shuffles ? std::optional(1U) : std::nullopt;
+    if (shuffle) {
+        ImGui::SameLine();
+        ui.text("seed", ui.colours().faint);
+        ImGui::SameLine();
+        if (std::int64_t seed = *shuffle; number_box(ui, "Seed", seed, {0, INT32_MAX, INT32_MAX}, ui.em(3.2F)))
+            shuffle = static_cast<std::uint32_t>(seed);
+    }
+    return before != std::pair(shuffle, wavefront);
+}
+
+const Finding* finding_in_view(const Screen& screen) {
+    const Check* check = screen.bench.checker().answer().get();
+    const lab::Request& subject = screen.bench.insights().subject();
+    const std::optional<Finding>& finding = screen.view.finding;
+    if (!finding || check == nullptr || subject.size != check->request.size ||
+        subject.grid != check->request.grid)
+        return nullptr;
+    return std::ranges::count(check->findings, *finding) + std::ranges::count(check->notes, *finding) > 0
+               ? &*finding
+               : nullptr;
+}
+
+std::vector<Finding> findings_and_notes(const Bench& bench) {
+    if (bench.result() == nullptr) return {};
+    std::vector<Finding> all = bench.result()->findings;
+    if (const Check* check = bench.checker().answer().get();
+        check != nullptr && check->covers(bench.result()->request))
+        all.insert(all.end(), check->notes.begin(), check->notes.end());
+    return all;
+}
+
+void draw_findings(const Screen& screen) {
+    auto& [ui, bench, view] = screen;
+    const std::shared_ptr<const Check> check = bench.checker().answer();
+    ImGui::BeginChild("list", {0, -ImGui::GetFrameHeightWithSpacing()}, false,
+                      ImGuiWindowFlags_HorizontalScrollbar);
+    for (const Finding& finding : findings_and_notes(bench)) {
+        const bool has_threads = check && check->covers(bench.result()->request) && !finding.threads.empty() &&
+                                 check->request.variant->has_shape();
+        const char* threads = !has_threads                  ? ""
+                              : finding.threads.size() == 1 ? " and its thread"
+                                                            : " and both threads";
+        if (!draw_finding(ui, finding, fmt::format("line {}{}", finding.line, threads))) continue;
+        view.show_line(finding.line);
+        if (has_threads) show_threads(screen, finding, *check);
+    }
+    const std::string status = describe_check(bench);
+    ui.paragraph(status, ui.colours().faint, ui.fonts().small);
+    ui.record("check", status);
+    ImGui::EndChild();
+
+    lab::Request request = bench.request();
+    if (!request.device.is_gpu()) {
+        if (draw_order_controls(ui, request.options.shuffle, request.options.wavefront))
+            bench.set(std::move(request));
+    } else if (ui.checkbox("Check my code before the GPU gets it", bench.guards_gpu,
+                           "This GPU may be driving the desktop, which a faulty kernel can freeze. To shuffle "
+                           "the order of threads, choose the CPU engine.")) {
+        bench.set(std::move(request));
+    }
+}
+
+}  // namespace hiplab::gui

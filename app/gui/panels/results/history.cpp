@@ -1,0 +1,77 @@
+// The lesson's launches so far, newest first. A click goes back to one's settings.
+#include <array>
+
+#include "gui/panels/panels.hpp"
+#include "lab/report/metrics.hpp"
+#include "lab/report/wording.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+constexpr std::array history_columns{"#",      "Variant", "Size", "Block", "Grid",
+                                     "Result", "Kernel",  "Rate", "GPU"};
+
+// Returns whether it was clicked.
+bool draw_row(Ui& ui, const History::Entry& entry) {
+    const lab::Result& result = entry.result;
+    const lab::Request& request = result.request;
+    const lab::KernelTime time = lab::leading_time(result);
+    const bool has_shape = request.variant->has_shape();
+    const bool is_unchecked = result.is_correct() && !request.variant->is_library && !entry.check;
+    const std::array<std::string, history_columns.size() - 1> cells{
+        request.variant->title,
+        lab::describe_size(request),
+        has_shape ? format_shape(request.block) : "",
+        has_shape ? format_shape(result.plan.grid) : "",
+        lab::summarise(result) + (is_unchecked ? ", not checked" : ""),
+        time.text,
+        time.rate,
+        request.device.is_gpu() ? request.device.id() : request.gpu->id};
+
+    ImGui::TableNextRow();
+    ImGui::TableNextColumn();
+    const std::string number = std::to_string(entry.number);
+    const bool clicked = ImGui::Selectable(number.c_str(), false, ImGuiSelectableFlags_SpanAllColumns);
+    ui.tooltip("Click to go back to these settings.");
+    std::string row;
+    for (const std::string& cell : cells) {
+        ImGui::TableNextColumn();
+        ui.text(cell, &cell == &cells[4] && !is_unchecked ? verdict_colour(ui, result) : 0);
+        row += cell + "|";
+    }
+    ui.record("launch " + number, row);
+    return clicked;
+}
+
+}  // namespace
+
+void draw_history(const Screen& screen) {
+    auto& [ui, bench, view] = screen;
+
+    std::optional<lab::Request> chosen;
+    ImGui::PushFont(ui.fonts().small);
+    const bool on_cpu = !bench.request().device.is_gpu();
+    const std::string caveat = ui.wrap("Times marked ≈ are estimates.", ImGui::GetContentRegionAvail().x);
+    const float note = on_cpu ? ImGui::CalcTextSize(caveat.c_str()).y + ImGui::GetStyle().ItemSpacing.y : 0;
+    if (ImGui::BeginTable("history", history_columns.size(),
+                          ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollX | ImGuiTableFlags_ScrollY |
+                              ImGuiTableFlags_SizingFixedFit,
+                          {0, -note})) {
+        ImGui::TableSetupScrollFreeze(0, 1);
+        ImGui::TableNextRow();
+        ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg0, ui.colours().panel);
+        for (const char* column : history_columns) {
+            ImGui::TableNextColumn();
+            ui.text(column, ui.colours().faint);
+        }
+        for (const History::Entry& entry : bench.history().entries()) {
+            if (draw_row(ui, entry)) chosen = entry.result.request;
+        }
+        ImGui::EndTable();
+    }
+    if (on_cpu) ui.text(caveat, ui.colours().faint);
+    ImGui::PopFont();
+    if (chosen) bench.restore(*chosen);
+}
+
+}  // namespace hiplab::gui

@@ -1,0 +1,147 @@
+// What limits the launch on the GPU of the estimate: the model's terms, occupancy, and the roofline.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/units.hpp"
+#include "gui/panels/panels.hpp"
+#include "gui/widgets/data/bar_chart.hpp"
+#include "gui/widgets/data/plots.hpp"
+#include "lab/report/metrics.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+void draw_terms(Ui& ui, const estimate::Estimate& estimate) {
+    std::vector<Bar> bars;
+    for (const estimate::Term& term : estimate.terms) {
+        const auto [name, meaning] = lab::describe_limit(term.limit);
+        if (term.milliseconds > 0)
+            bars.push_back({name, meaning, term.milliseconds, "≈ " + format_milliseconds(term.milliseconds), "",
+                            term.limit == estimate.limit});
+    }
+    if (bars.empty()) return ui.paragraph(estimate.reason, ui.colours().faint);
+    // A grid that is too small has no bar of its own.
+    if (std::ranges::none_of(bars, &Bar::is_subject))
+        std::ranges::max_element(bars, {}, &Bar::value)->is_subject = true;
+    bar_chart(ui, bars);
+    ui.paragraph("They overlap: the time is the launch, plus a little more than the longest of the rest.",
+                 ui.colours().faint, ui.fonts().small);
+}
+
+void draw_occupancy(Ui& ui, const estimate::Gpu& gpu, const estimate::Occupancy& occupancy,
+                    const protocol::Demand& demand) {
+    const std::string summary = fmt::format(
+        "One compute unit holds {} of {}: {:.0f}% of its {} slots. It runs out of {} first.",
+        format_count(occupancy.blocks(), "block"), format_count(occupancy.wavefronts_per_block, "wavefront"),
+        100 * occupancy.share(), occupancy.wavefront_slots, name_of(occupancy.limit));
+    ui.paragraph(summary);
+    ui.record("occupancy", summary);
+    const std::uint64_t rows = (occupancy.wavefront_slots + 31) / 32;
+    cell_grid(ui, "slots", 32, rows, {ImGui::GetContentRegionAvail().x, ui.em(1.1F) * static_cast<float>(rows)},
+              [&](std::uint64_t slot) {
+                  const std::uint64_t block = slot / occupancy.wavefronts_per_block;
+                  return Cell{slot >= occupancy.wavefront_slots ? 0
+                              : block < occupancy.blocks()      ? series_colour(block)
+                                                                : ui.colours().control};
+              });
+    ui.tooltip("A slot holds one wavefront. Each block has a colour, and gray slots stay empty.");
+    const std::array<std::pair<std::string, std::string>, 4> resources{
+        {{"Threads",
+          fmt::format("A compute unit has room for {:.0f} threads, in whole wavefronts.", gpu.unit_threads)},
+         {"Block slots", fmt::format("A compute unit keeps track of at most {:.0f} blocks.", gpu.unit_blocks)},
+         {fmt::format("Registers, about {}", demand.registers),
+          fmt::format("Each thread's own values, out of {:.0f} in a compute unit. The number is approximate: "
+                      "it does not come from this GPU's compiler.",
+                      gpu.unit_registers)},
+         {"Shared memory, " + format_bytes(demand.shared_bytes),
+          "Each block's, out of " + format_bytes(gpu.unit_shared_bytes) + " in a compute unit."}}};
+    std::vector<Bar> bars;
+    for (std::size_t i = 0; i < resources.size(); ++i) {
+        const std::uint32_t allowed = occupancy.allowed[i];
+        const bool is_ample = allowed > 4 * gpu.unit_blocks;
+        bars.push_back({resources[i].first, resources[i].second, static_cast<double>(allowed),
+                        is_ample ? "plenty" : "room for " + format_count(allowed, "block"), "",
+                        i == static_cast<std::size_t>(occupancy.limit), !is_ample});
+    }
+    bar_chart(ui, bars);
+}
+
+void draw_roofline(Ui& ui, const lab::Result& estimated, const protocol::Profile* profile, double milliseconds,
+                   bool is_measured) {
+    const estimate::Gpu& gpu = *estimated.request.gpu;
+    const double operations =
+        profile != nullptr
+            ? profile->total.flops + (estimated.plan.flops > 0 ? 0 : profile->total.integer_operations)
+            : estimated.plan.flops;
+    const double bytes = std::max(estimated.plan.bytes, estimated.estimate.value().memory_bytes);
+    const double intensity = operations / bytes, rate = operations / milliseconds / 1e6,
+                 ridge = gpu.peak_gflops() / gpu.memory_gb_per_s;
+    const double roof = std::min(gpu.peak_gflops(), intensity * gpu.memory_gb_per_s);
+    const std::string text = fmt::format(
+        "This launch does {} operations a byte, at {}{} billion a second: {:.0f}% of the roof above it, "
+        "which {} sets.{}",
+        format_figure(intensity), is_measured ? "" : "≈ ", format_figure(rate),
+        roof > 0 ? 100 * rate / roof : 0, intensity < ridge ? "device memory" : "arithmetic",
+        rate > roof && intensity < ridge ? " Data in the cache can beat that." : "");
+    ui.paragraph(text, 0, ui.fonts().small);
+    ui.record("roofline note", text);
+    const double low = std::clamp(intensity / 2, 1e-4, 0.1), high = std::max(1e3, intensity * 2);
+    const LogChart chart(ui, "roofline", ImGui::GetContentRegionAvail(),
+                         {low, high, [](double x) { return fmt::format("{:g} op/B", x); }},
+                         {std::clamp(rate / 3, 1e-3, 100.0), gpu.peak_gflops() * 6, [](double y) {
+                              return y < 1000 ? fmt::format("{:g} Gop/s", y)
+                                              : fmt::format("{:g} Top/s", y / 1000);
+                          }});
+    chart.line({chart.at(low, low * gpu.memory_gb_per_s), chart.at(ridge, gpu.peak_gflops()),
+                chart.at(high, gpu.peak_gflops())},
+               ui.colours().faint);
+    chart.note(chart.at(low, gpu.peak_gflops() * 6),
+               fmt::format("{}: {} GB/s, {} GFLOP/s", gpu.label(), format_figure(gpu.memory_gb_per_s),
+                           format_figure(gpu.peak_gflops())),
+               ui.colours().faint);
+    chart.dot(chart.at(intensity, rate), ui.colours().accent);
+    chart.note(chart.at(intensity, rate) + ImVec2(ui.em(0.5F), 0), "this launch", ui.colours().accent);
+}
+
+}  // namespace
+
+void draw_limits(const Screen& screen) {
+    auto& [ui, bench, view] = screen;
+    const lab::Result* estimated = bench.insights().estimated();
+    if (explain_absence(screen, estimated)) return;
+    ui.choices({{"Causes", "How long each part of the GPU would need."},
+                {"Occupancy", "How full this block shape keeps a compute unit."},
+                {"Roofline", "The best rate that a kernel can reach, by how much it computes for each byte."}},
+               view.limits_part);
+    ImGui::SameLine();
+    const std::string& focus = bench.insights().describe_focus();
+    const bool is_program = estimated->request.variant->is_program;
+    ui.text_within(ImGui::GetContentRegionAvail().x,
+                   "Estimated for " + estimated->request.gpu->label() +
+                       (is_program                                          ? ", of the longest launch"
+                        : view.limits_part == "Occupancy" && !focus.empty() ? ", of " + focus
+                                                                            : ""),
+                   ui.colours().faint);
+    const estimate::Estimate& estimate = estimated->estimate.value();
+    if (view.limits_part == "Causes") return draw_terms(ui, estimate);
+    const auto* demand = estimated->insight_as<protocol::Demand>();
+    if (is_program || (demand == nullptr && view.limits_part == "Occupancy"))
+        return void(explain_no_inside(screen));
+    if (view.limits_part == "Occupancy")
+        return draw_occupancy(ui, *estimated->request.gpu, estimate.occupancy, *demand);
+
+    const protocol::Profile* profile = demand != nullptr ? &demand->profile : nullptr;
+    // The demand is one launch's, and the time that of all.
+    if (estimated->plan.launches > 1) {
+        const lab::Result* counted = bench.insights().ask({protocol::Inspection::Kind::Sample});
+        if (explain_absence(screen, counted)) return;
+        profile = counted->insight_as<protocol::Profile>();
+    }
+    const lab::Result* launch = bench.result();
+    const bool is_measured = launch != nullptr && launch->request.device.is_gpu() && launch->timings.kernel;
+    draw_roofline(ui, *estimated, profile, is_measured ? launch->timings.kernel->median : estimate.kernel_ms,
+                  is_measured);
+}
+
+}  // namespace hiplab::gui

@@ -1,0 +1,247 @@
+// The inputs and the outputs side by side, each in the view that suits it.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "gui/panels/stage/buffers.hpp"
+#include "gui/widgets/data/bins_view.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+using course::BufferRule;
+using protocol::Mark;
+using protocol::Preview;
+using protocol::Role;
+
+constexpr std::size_t most_in_a_row = 4;
+
+bool is_number(const BufferRule& buffer) {
+    return std::ranges::all_of(buffer.shape, [](const course::Expression& side) { return side.text == "1"; });
+}
+
+// Above the views are their titles, and below them the values.
+float line_height(const Ui& ui) { return ui.em() + ImGui::GetStyle().ItemSpacing.y; }
+
+struct Place {
+    const BufferRule* buffer;
+    float width;
+};
+
+// Inputs come first. A number needs little room, and so does a vector of weights beside pictures.
+std::vector<std::vector<Place>> arrange(const course::Task& task, float room) {
+    const bool has_planes = std::ranges::any_of(task.buffers, [](const BufferRule& buffer) {
+        return buffer.role != Role::Scratch && buffer.view != protocol::View::Cells;
+    });
+    std::vector<Place> places;
+    for (const BufferRule& buffer : task.buffers) {
+        const bool is_aside = has_planes && buffer.view == protocol::View::Cells && is_input(buffer.role);
+        if (buffer.role != Role::Scratch)
+            places.push_back({&buffer, is_number(buffer) ? 0.5F : is_aside ? 0.4F : 1});
+    }
+    std::ranges::stable_partition(places, protocol::is_input,
+                                  [](const Place& place) { return place.buffer->role; });
+    std::vector<std::vector<Place>> rows((places.size() + most_in_a_row - 1) / most_in_a_row);
+    for (std::size_t i = 0; i < places.size(); ++i) rows[i * rows.size() / places.size()].push_back(places[i]);
+    for (std::vector<Place>& row : rows) {
+        float sum = 0;
+        for (const Place& place : row) sum += place.width;
+        const float spare = room - ImGui::GetStyle().ItemSpacing.x * static_cast<float>(row.size() - 1);
+        for (Place& place : row) place.width = std::max(1.0F, std::floor(spare * place.width / sum));
+    }
+    return rows;
+}
+
+void draw_empty(Ui& ui, ImVec2 size, const char* message) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::Dummy(size);
+    ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size, ui.colours().well);
+    ImGui::GetWindowDrawList()->AddText(corner + (size - ImGui::CalcTextSize(message)) * 0.5F,
+                                        ui.colours().faint, message);
+}
+
+// Over the view that was drawn last.
+void mark_stale(Ui& ui) {
+    const ImVec2 from = ImGui::GetItemRectMin(), to = ImGui::GetItemRectMax(),
+                 padding = ImGui::GetStyle().FramePadding;
+    const std::string text = ui.text_width("Stale: the last that ran") + ui.em(2) < to.x - from.x
+                                 ? "Stale: the last that ran"
+                                 : "Stale";
+    const ImVec2 corner = from + ImVec2(ui.em(0.3F), ui.em(0.3F));
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    canvas.AddRectFilled(from, to, with_alpha(ui.colours().panel, 0.45F));
+    canvas.AddRectFilled(corner, corner + ImGui::CalcTextSize(text.c_str()) + padding * 2, ui.colours().panel,
+                         ImGui::GetStyle().FrameRounding);
+    canvas.AddText(corner + padding, ui.colours().bad, text.c_str());
+    ui.record("stale", text);
+}
+
+// With every digit, since the last ones of a float sum depend on its order.
+std::optional<std::size_t> draw_number(Ui& ui, const Preview& preview, const Preview* expected, ImVec2 size) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::InvisibleButton(preview.name.c_str(), size);
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    canvas.AddRectFilled(corner, corner + size, ui.colours().well);
+    const auto line = [&](float ems_down, const std::string& text, ImU32 colour, ImFont* font) {
+        draw_fitted(canvas, font, corner + size * 0.5F + ImVec2(0, ui.em(ems_down)),
+                    size - ImVec2(ui.em(0.5F), 0), colour, text, 0);
+    };
+    const Mark mark = preview.mark(0);
+    const std::string got = mark == Mark::Unwritten ? "never written"
+                                                    : format_element(preview.type, preview.value(0), 8),
+                      wanted = expected != nullptr ? format_element(preview.type, expected->value(0), 8) : "";
+    line(expected != nullptr ? -1.3F : 0, got,
+         mark == Mark::None    ? ui.colours().text
+         : mark == Mark::Wrong ? ui.colours().bad
+                               : unwritten_colour,
+         ui.fonts().heading);
+    if (expected != nullptr) {
+        line(0.4F, "The CPU loop has", ui.colours().faint, ui.fonts().small);
+        line(1.5F, wanted, ui.colours().faint, ui.fonts().heading);
+    }
+    ui.record("view " + preview.name, got + (expected != nullptr ? ", expected " + wanted : ""));
+    return ImGui::IsItemHovered() ? std::optional<std::size_t>(0) : std::nullopt;
+}
+
+void draw_title(const Screen& screen, const BufferRule& buffer, float width, bool has_rate) {
+    Ui& ui = screen.ui;
+    const double rate = screen.bench.frame_rate().per_second();
+    const std::string live = has_rate && screen.bench.is_playing() && rate > 0
+                                 ? fmt::format("live, {:.{}f} fps", rate, rate < 3 ? 1 : 0)
+                                 : "";
+    const char* role = buffer.role == Role::Output ? "Output" : "Input";
+    const float right = ImGui::GetCursorPosX() + width, gap = ImGui::GetStyle().ItemSpacing.x;
+    float room = width - (live.empty() ? 0 : ui.text_width(live) + gap);
+    // The name says more than the role.
+    if (const float lead = ui.text_width(role, ui.fonts().bold) + gap;
+        lead + ui.text_width(buffer.name) <= room) {
+        ui.text(role, 0, ui.fonts().bold);
+        ImGui::SameLine();
+        room -= lead;
+    }
+    const bool is_in_place = !buffer.start.empty() && buffer.start != "zero";
+    const std::string name = buffer.name + (is_in_place ? ", which starts as " + buffer.start : "");
+    ui.text_within(room, name, ui.colours().faint);
+    ui.record("title " + buffer.name, name);
+    if (live.empty()) return;
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(right - ui.text_width(live));
+    ui.text(live, ui.colours().accent);
+    ui.record("frame rate", live);
+    ui.tooltip("Frames a second that go through the kernel and reach the screen.");
+}
+
+// Returns the cell under the pointer. `moved` is set if the pointer has changed the launch.
+std::optional<std::size_t> draw_view(const Screen& screen, const BufferRule& buffer, const Preview& preview,
+                                     ImVec2 size, std::optional<lab::Request>& moved) {
+    auto& [ui, bench, view] = screen;
+    const lab::Result& result = *bench.pictured();
+    const Preview* expected = find_preview(result.expected, buffer.name);
+    if (is_number(buffer))
+        return draw_number(ui, preview, buffer.match == protocol::Match::None ? nullptr : expected, size);
+    const Overlay overlay =
+        thread_overlay(screen, result.request.variant->task.find_buffer(buffer.name).value());
+    if (buffer.as_bins) return draw_bins(ui, preview, expected, buffer.range, size, overlay);
+    Viewpoint& viewpoint = view.viewpoints[shape_of(buffer)];
+    if (is_plane(result.request, buffer))
+        return draw_plane(screen, preview, buffer.range, size, overlay, viewpoint, moved);
+    const bool paints = takes_paint(screen, buffer);
+    const auto cell = view.buffers[buffer.name].draw(ui, preview, viewpoint, size, overlay, buffer.range,
+                                                     paints ? Steering::Wheel : Steering::Free);
+    if (paints && cell && ImGui::IsItemActive()) bench.paint(preview, *cell, ImGui::IsItemActivated());
+    return cell;
+}
+
+void forget_other_subject(const Screen& screen) {
+    auto& [ui, bench, view] = screen;
+    const course::Lesson& lesson = *bench.request().lesson;
+    const std::string subject = lesson.id + (lesson.takes_picture() ? bench.pictures().source().path : "");
+    if (std::exchange(view.buffers_of, subject) == subject) return;
+    view.viewpoints.clear();
+    view.focus = {};
+    view.size_before_finding.reset();
+}
+
+}  // namespace
+
+const Preview* find_preview(const std::vector<Preview>& previews, const std::string& name) {
+    const auto found = std::ranges::find(previews, name, &Preview::name);
+    return found == previews.end() ? nullptr : &*found;
+}
+
+const Preview* preview_of(const lab::Result* result, const BufferRule& buffer) {
+    if (result == nullptr) return nullptr;
+    return find_preview(buffer.role == Role::Output ? result->outputs : result->inputs, buffer.name);
+}
+
+std::string shape_of(const BufferRule& buffer) {
+    std::string shape = buffer.as_bins ? "bins" : "";
+    for (const course::Expression& side : buffer.shape) shape += ";" + side.text;
+    return shape;
+}
+
+float buffers_height(const Screen& screen, float width) {
+    const lab::Request& request = screen.bench.request();
+    if (request.variant->is_program) return screen.ui.em(24);
+    const course::Size size = request.picture.width != 0
+                                  ? course::Size{request.picture.width, request.picture.height}
+                                  : request.lesson->default_size;
+    const float shape = request.lesson->size_names.size() == 2
+                            ? static_cast<float>(size.height) / static_cast<float>(size.width)
+                            : 1;
+    float height = line_height(screen.ui);
+    for (const std::vector<Place>& row : arrange(request.variant->task, width))
+        height += std::round(std::ranges::max(row, {}, &Place::width).width * shape) + line_height(screen.ui);
+    return height;
+}
+
+void draw_buffers(const Screen& screen, float height) {
+    auto& [ui, bench, view] = screen;
+    forget_other_subject(screen);
+    if (bench.request().variant->is_program) {
+        ImGui::BeginChild("timeline", {0, height});
+        draw_timeline(screen);
+        return ImGui::EndChild();
+    }
+    // Variants differ in their buffers, so these are the buffers of the launch that is shown.
+    const lab::Result* result = bench.pictured();
+    const auto variant =
+        (result != nullptr && !result->request.variant->is_program ? result->request : bench.request()).variant;
+    const auto rows = arrange(variant->task, ImGui::GetContentRegionAvail().x);
+    const float each =
+        std::floor((height - line_height(ui)) / static_cast<float>(rows.size())) - line_height(ui);
+    std::optional<Pointed> pointed;
+    std::optional<lab::Request> moved;
+    for (const std::vector<Place>& row : rows) {
+        for (const auto& [buffer, width] : row) {
+            if (buffer != row.front().buffer) ImGui::SameLine();
+            const ImVec2 size(width, std::max(ui.em(), each));
+            const bool is_output = buffer->role == Role::Output;
+            const Preview* preview = preview_of(result, *buffer);
+            ImGui::BeginGroup();
+            draw_title(screen, *buffer, width, preview != nullptr && buffer == rows.back().back().buffer);
+            if (preview == nullptr) {
+                draw_empty(ui, size, result == nullptr ? "…" : is_output ? "No output" : "Not run");
+            } else if (const auto cell = draw_view(screen, *buffer, *preview, size, moved)) {
+                pointed = {buffer, *cell};
+                if (is_output && preview == result->outputs.data() && !takes_paint(screen, *buffer) &&
+                    ImGui::IsItemDeactivated() && ImGui::GetIO().MouseDragMaxDistanceSqr[0] < 9 &&
+                    (view.follows_thread() || !is_plane(result->request, *buffer))) {
+                    view.clicked_element = preview->element(*cell);
+                    if (!view.follows_thread()) view.result_tab = "Threads";
+                }
+            }
+            if (preview != nullptr && is_output && result != bench.result()) mark_stale(ui);
+            ImGui::EndGroup();
+        }
+    }
+    for (auto& [shape, viewpoint] : view.viewpoints)
+        viewpoint.pointed_cell =
+            pointed && shape_of(*pointed->buffer) == shape ? std::optional(pointed->cell) : std::nullopt;
+    if (view.clicked_element) focus_on_writer(screen, *view.clicked_element);
+    draw_buffers_footer(screen, pointed);
+    if (moved) bench.set(std::move(*moved));
+}
+
+}  // namespace hiplab::gui

@@ -1,0 +1,71 @@
+// Where the pointer changes the launch and not only the view: zooming into a plane, and painting on an
+// animation.
+#include <algorithm>
+
+#include "gui/panels/stage/buffers.hpp"
+#include "gui/state/plane.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+// Over the item that was drawn last. Returns whether the request has changed.
+bool steer_plane(lab::Request& request) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const ImVec2 size = ImGui::GetItemRectSize(),
+                 from_middle = io.MousePos - ImGui::GetItemRectMin() - size * 0.5F;
+    const course::KnobValues before = request.knobs;
+    Plane plane(request);
+    if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0)) {
+        const course::Zoom& zoom = request.lesson->zoom.value();
+        for (const std::string& id : {zoom.x, zoom.y, zoom.span}) request.knobs.erase(id);
+    } else if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
+        plane.magnify(std::pow(1.4, io.MouseWheel), from_middle.x / size.x, from_middle.y / size.x);
+        plane.set_knobs(request);
+    } else if (ImGui::IsItemActive() && !ImGui::IsItemActivated() &&
+               (io.MouseDelta.x != 0 || io.MouseDelta.y != 0)) {
+        plane.drag(io.MouseDelta.x / size.x, io.MouseDelta.y / size.x);
+        plane.set_knobs(request);
+    }
+    return request.knobs != before;
+}
+
+}  // namespace
+
+bool is_plane(const lab::Request& request, const course::BufferRule& buffer) {
+    return request.lesson->zoom && buffer.role == protocol::Role::Output &&
+           buffer.view != protocol::View::Cells;
+}
+
+std::optional<std::size_t> draw_plane(const Screen& screen, const protocol::Preview& preview,
+                                      const lab::Range& range, ImVec2 size, const Overlay& overlay,
+                                      Viewpoint& viewpoint, std::optional<lab::Request>& moved) {
+    auto& [ui, bench, view] = screen;
+    // Until the new picture comes, the old one is shown where it lies in the plane.
+    const Plane shown(bench.pictured()->request), wanted(bench.request());
+    const float shape = static_cast<float>(preview.rows) / static_cast<float>(preview.columns);
+    constexpr double most = 1e3;
+    viewpoint.zoom = std::clamp(shown.span / wanted.span, 1 / most, most);
+    viewpoint.centre_x = 0.5 + std::clamp((wanted.x - shown.x) / shown.span, -most, most);
+    viewpoint.centre_y = 0.5 + std::clamp((wanted.y - shown.y) / shown.span / shape, -most, most);
+
+    const float width = std::max(1.0F, std::floor(std::min(size.x, size.y / shape)));
+    const ImVec2 corner = ImGui::GetCursorScreenPos(), fitted(width, std::max(1.0F, std::round(width * shape)));
+    ImGui::Dummy(size);
+    ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size, ui.colours().well);
+    ImGui::SetCursorScreenPos(corner +
+                              ImVec2(std::floor((size.x - fitted.x) / 2), std::floor((size.y - fitted.y) / 2)));
+    const auto cell =
+        view.buffers[preview.name].draw(ui, preview, viewpoint, fitted, overlay, range, Steering::None);
+    if (lab::Request request = bench.request(); steer_plane(request)) moved = std::move(request);
+    return cell;
+}
+
+bool takes_paint(const Screen& screen, const course::BufferRule& buffer) {
+    const std::optional<course::Animation>& animation = screen.bench.request().lesson->animation;
+    // While it stands still and a thread is being followed, a click chooses the thread.
+    return screen.bench.is_animated() && animation->paint &&
+           (buffer.name == animation->input || buffer.name == animation->output) &&
+           (screen.bench.is_playing() || !screen.view.follows_thread());
+}
+
+}  // namespace hiplab::gui

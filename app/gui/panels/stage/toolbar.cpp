@@ -1,0 +1,164 @@
+// Above the buffers: where the picture comes from, and what to do with the output.
+#include <algorithm>
+
+#include "base/os/files.hpp"
+#include "base/units.hpp"
+#include "gui/panels/panels.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path photo_folder() { return data_folder() / "assets" / "photos"; }
+
+std::string label_of(const Source& source) {
+    const fs::path path = source.path;
+    if (source.kind == Source::Kind::Scene) return "Moving scene";
+    if (source.kind == Source::Kind::Camera) return "Camera " + source.path;
+    if (path.parent_path() != photo_folder()) return path.filename();
+    std::string name = as_sentence(path.stem());
+    name.pop_back();
+    return name;
+}
+
+void list_sources(const Screen& screen) {
+    const auto offer = [&](const Source& source, const std::string& label) {
+        if (screen.ui.item(label, source == screen.bench.pictures().source())) screen.bench.open_source(source);
+    };
+    std::error_code ignored;
+    std::vector<fs::path> photos(fs::directory_iterator(photo_folder(), ignored), {});
+    std::ranges::sort(photos);
+    for (const fs::path& photo : photos) {
+        if (media::has_picture_extension(photo))
+            offer({Source::Kind::Still, photo}, label_of({Source::Kind::Still, photo}));
+    }
+    ImGui::Separator();
+    offer({Source::Kind::Scene}, label_of({Source::Kind::Scene}));
+    const std::vector<media::Camera> cameras = media::find_cameras();
+    for (const media::Camera& camera : cameras)
+        offer({Source::Kind::Camera, camera.device}, "Camera: " + camera.name);
+    if (cameras.empty()) screen.ui.text("No camera is plugged in", screen.ui.colours().faint);
+    ImGui::Separator();
+    if (screen.ui.item("A picture or video of your own…")) ask_to_open(screen);
+}
+
+void draw_source(const Screen& screen, float room) {
+    Ui& ui = screen.ui;
+    const Pictures& pictures = screen.bench.pictures();
+    const float pause_width = ui.button_width("Pause"), gap = ImGui::GetStyle().ItemSpacing.x;
+    const float width = std::min(ui.em(11), room - (pictures.is_moving() ? pause_width + gap : 0));
+    ui.drop_down("Source", pictures.is_opening() ? "Opening…" : label_of(pictures.source()), width,
+                 [&] { list_sources(screen); });
+    if (pictures.is_moving()) {
+        ImGui::SameLine();
+        if (ui.button(pictures.is_playing() ? "Pause" : "Play", "Ctrl+P", pause_width))
+            screen.bench.set_paused(pictures.is_playing());
+    }
+}
+
+void draw_animation(const Screen& screen, float room) {
+    auto& [ui, bench, view] = screen;
+    const float start = ImGui::GetCursorPosX(), width = ui.button_width("Pause");
+    const char* hint = "Launch again and again, each time on what the last one left (Ctrl+P)";
+    if (bench.is_playing() ? ui.button("Pause", hint, width) : ui.primary_button("Play", hint, width))
+        bench.set_paused(bench.is_playing());
+    ImGui::SameLine();
+    if (ui.button("Restart", "Go back to the first frame")) bench.restart_animation();
+    ImGui::SameLine();
+    const std::string frame = "Frame " + format_count(std::max<std::uint64_t>(1, bench.animator().frames()));
+    ui.text_within(start + room - ImGui::GetCursorPosX(), frame, ui.colours().faint);
+    ui.record("frame", frame);
+    // A frame that is under way wakes the window when it is done.
+    if (bench.is_playing() && !bench.activity().running)
+        ui.redraw_within(std::max(0.005, bench.animator().seconds_to_spare()));
+}
+
+std::string describe_inputs(const course::Variant& variant) {
+    if (variant.is_program) return "A whole program, with its own main()";
+    const auto& buffers = variant.task.buffers;
+    if (std::ranges::none_of(buffers, protocol::is_input, &course::BufferRule::role))
+        return "No input: each thread works from its index";
+    if (variant.task.prepare) return "Inputs that the lesson makes";
+    const auto random = std::ranges::find(buffers, protocol::Role::Random, &course::BufferRule::role);
+    if (random == buffers.end()) return "Inputs of zeros";
+    return random->type == protocol::ElementType::Float ? "Random inputs from −1 to 1"
+                                                        : "Random inputs from 0 to 255";
+}
+
+}  // namespace
+
+void open_files(const Screen& screen, const std::vector<fs::path>& files) {
+    Bench& bench = screen.bench;
+    const auto is_code = [](const fs::path& file) { return is_source_file(file) || is_header_file(file); };
+    auto main = files.end();
+    const auto is_program = [](const fs::path& file) {
+        return is_source_file(file) && defines_main(read_text_file(file));
+    };
+    if (!bench.notice.attempt([&] { main = std::ranges::find_if(files, is_program); })) return;
+    if (main == files.end() && !(bench.shows_program() && is_code(files.front())))
+        return bench.open_file(files.front());
+    if (main != files.end() && !bench.open_program(*main)) return;
+    for (const fs::path& file : files) {
+        if (is_code(file) && (main == files.end() || file != *main)) add_to_program(screen, file);
+    }
+    if (main != files.end()) screen.view.program_file = nullptr;
+    bench.launch();
+}
+
+void ask_to_open(const Screen& screen) {
+    if (screen.bench.shows_program()) return ask_for_program(screen);
+    const auto can_open = [](const fs::path& file) {
+        return media::has_picture_extension(file) || media::has_video_extension(file) || is_source_file(file);
+    };
+    screen.view.files.ask_to_open("Open a picture, a video, a kernel or a program", can_open,
+                                  [screen](const fs::path& file) { open_files(screen, {file}); });
+}
+
+void ask_for_program(const Screen& screen) {
+    screen.view.files.ask_to_open("Open a program with its own main()", is_source_file,
+                                  [&bench = screen.bench](const fs::path& file) {
+                                      if (bench.open_program(file)) bench.launch();
+                                  });
+}
+
+void ask_to_save(const Screen& screen) {
+    screen.view.files.ask_to_save("Save the output", screen.bench.request().lesson->id + ".png",
+                                  [&bench = screen.bench](const fs::path& file) { bench.save_output(file); });
+}
+
+void draw_toolbar(const Screen& screen) {
+    auto& [ui, bench, view] = screen;
+    const char* full_screen = view.full_screen ? "Leave full screen" : "Full screen";
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    const float right =
+        ui.button_width("Open…") + ui.button_width("Save…") + ui.button_width(full_screen) + 2 * gap;
+    const float room = ImGui::GetContentRegionAvail().x - right - gap;
+    const bool takes_picture = bench.request().lesson->takes_picture();
+    if (takes_picture && bench.is_animated()) {
+        draw_source(screen, room - ui.em(8));
+        ImGui::SameLine();
+        draw_animation(screen, ImGui::GetContentRegionAvail().x - right - gap);
+    } else if (takes_picture) {
+        draw_source(screen, room);
+    } else if (bench.is_animated()) {
+        draw_animation(screen, room);
+    } else {
+        ImGui::AlignTextToFramePadding();
+        ui.text_within(room, describe_inputs(*bench.request().variant), ui.colours().faint);
+    }
+    align_right(right);
+    if (ui.button(
+            "Open…",
+            "A picture, a video, a kernel or a whole program. Dropping one on the window works too. (Ctrl+O)"))
+        ask_to_open(screen);
+    ImGui::SameLine();
+    ImGui::BeginDisabled(bench.pictured() == nullptr || bench.pictured()->outputs.empty());
+    if (ui.button("Save…", "Save the output as a PNG file (Ctrl+S)")) ask_to_save(screen);
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    if (ui.button(full_screen, "Only the pictures and the verdict, for a projector (F11)"))
+        view.full_screen = !view.full_screen;
+}
+
+}  // namespace hiplab::gui

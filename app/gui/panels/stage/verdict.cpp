@@ -1,0 +1,254 @@
+// Whether the answer is right, how long the kernel took, and what is going on meanwhile.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/units.hpp"
+#include "gui/panels/panels.hpp"
+#include "lab/report/metrics.hpp"
+#include "lab/report/wording.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+// Quicker work than this shows no progress, which would only flicker.
+constexpr double quiet_seconds = 0.4;
+
+void draw_sign(Ui& ui, Sign sign, ImU32 colour) {
+    const float side = ui.em(1.3F), unit = side / 10;
+    const ImVec2 middle = ImGui::GetCursorScreenPos() + ImVec2(side, side) * 0.5F;
+    ImGui::Dummy({side, side});
+    ui.record("sign", sign == Sign::Tick ? "tick" : sign == Sign::Cross ? "cross" : "dots");
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    canvas.AddCircleFilled(middle, side / 2, colour, 24);
+    const auto at = [&](float x, float y) { return middle + ImVec2(x, y) * unit; };
+    const auto stroke = [&](std::initializer_list<ImVec2> points) {
+        canvas.AddPolyline(points.begin(), static_cast<int>(points.size()), ui.colours().panel, 0, unit * 1.1F);
+    };
+    if (sign == Sign::Tick) {
+        stroke({at(-2.4F, 0.1F), at(-0.7F, 1.8F), at(2.5F, -1.7F)});
+    } else if (sign == Sign::Cross) {
+        stroke({at(-2, -2), at(2, 2)});
+        stroke({at(-2, 2), at(2, -2)});
+    } else {
+        for (const float x : {-2.3F, 0.0F, 2.3F})
+            canvas.AddCircleFilled(at(x, 0), unit * 0.7F, ui.colours().panel);
+    }
+    ImGui::SameLine();
+}
+
+}  // namespace
+
+void draw_headline(Ui& ui, Sign sign, ImU32 colour, const std::string& headline) {
+    draw_sign(ui, sign, colour);
+    ui.text(headline, colour, ui.fonts().heading);
+    ui.record("verdict", headline);
+}
+
+void draw_explanation(Ui& ui, const std::string& text, const std::string& reason) {
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
+    ImGui::BeginChild("explanation");
+    if (!reason.empty()) {
+        ui.paragraph(reason, 0, ui.fonts().small);
+        ui.record("reason", reason);
+    }
+    ui.paragraph(text, reason.empty() ? 0 : ui.colours().faint, ui.fonts().small);
+    ui.record("explanation", text);
+    ImGui::EndChild();
+    ImGui::PopStyleVar();
+}
+
+void draw_beside_headline(Ui& ui, std::string_view name, const std::string& text, float spared_width) {
+    ImGui::SameLine(0, ui.em(0.9F));
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ui.em(0.22F));
+    ui.text_within(ImGui::GetContentRegionAvail().x - spared_width, text);
+    ui.record(name, text);
+}
+
+namespace {
+
+std::string describe_progress(const protocol::Progress& progress) {
+    switch (progress.phase) {
+        case protocol::Phase::Preparing: return "Preparing the device and the inputs.";
+        case protocol::Phase::Compiling: return "Compiling the kernel.";
+        case protocol::Phase::Copying: return "Copying between the host and the device.";
+        case protocol::Phase::Waiting:
+            return fmt::format(
+                "Others are using this device. {} ahead of yours.",
+                progress.ahead == 1 ? "1 launch is" : format_count(progress.ahead) + " launches are");
+        case protocol::Phase::Connecting: return "Connecting to the other machine.";
+        case protocol::Phase::Queued: return "Waiting in the queue for Slurm to give you a GPU.";
+        case protocol::Phase::Running: break;
+    }
+    if (progress.blocks == 0) return "The kernel is running.";
+    return fmt::format("The kernel is running: {} of {} done.", format_count(progress.blocks_done),
+                       format_count(progress.blocks, "block"));
+}
+
+bool draw_corner_button(Ui& ui, const char* label, const char* hint) {
+    align_right(ui.button_width(label));
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {ImGui::GetStyle().FramePadding.x, ui.em(0.15F)});
+    const bool pressed = ui.button(label, hint);
+    ImGui::PopStyleVar();
+    return pressed;
+}
+
+void draw_cancel(const Screen& screen) {
+    if (draw_corner_button(screen.ui, "Cancel", "Stop this launch (Esc)")) screen.bench.cancel();
+}
+
+void draw_progress(const Screen& screen, const lab::Launcher::Activity& activity) {
+    Ui& ui = screen.ui;
+    const char* doing = is_wait(activity.progress.phase) ? "Waiting" : "Working";
+    draw_headline(ui, Sign::Dots, ui.colours().accent, fmt::format("{}, {:.1f} s", doing, activity.seconds));
+    draw_cancel(screen);
+    ui.text(describe_progress(activity.progress), 0, ui.fonts().small);
+    ui.record("progress", describe_progress(activity.progress));
+    if (activity.progress.blocks == 0) return;
+    ImGui::PushStyleColor(ImGuiCol_PlotHistogram, ui.colours().accent);
+    ImGui::ProgressBar(
+        static_cast<float>(activity.progress.blocks_done) / static_cast<float>(activity.progress.blocks),
+        {-1, ui.em(0.35F)}, "");
+    ImGui::PopStyleColor();
+}
+
+std::string explain(const lab::Result& result) {
+    if (result.trouble) {
+        const std::string reason = as_sentence(result.trouble->reason);
+        if (result.trouble->cause == lab::Trouble::Cause::TooLarge) return reason + " Choose a smaller size.";
+        if (result.trouble->cause == lab::Trouble::Cause::TooSlow)
+            return reason + " Choose a smaller size, or start hiplab with a longer --timeout.";
+        return reason;
+    }
+    if (!result.findings.empty()) {
+        // The checker's are too long for the room here.
+        const protocol::Finding& first = result.findings.front();
+        if (first.mend.empty() || first.line == 0) return lab::describe_finding(first);
+        return fmt::format("Line {}: the Findings tab has the cause and a mend.", first.line);
+    }
+    if (result.verdict) return lab::explain_verdict(result);
+    return result.awaits_verdict
+               ? "The kernel is done. The CPU loop is still working out the answer to check it against."
+               : "The CPU loop was stopped before it had the answer.";
+}
+
+void draw_time(Ui& ui, const lab::Result& result) {
+    const lab::KernelTime time = lab::leading_time(result);
+    if (time.text.empty()) return;
+    const lab::Device& device = result.request.device;
+    const std::string text =
+        time.text + " " + (result.program ? "in kernels " : "") +
+        (device.is_gpu() && !result.program ? device.where()
+                                            : "on " + result.request.gpu->label() + ", estimated") +
+        (time.rate.empty() ? "" : ", " + time.rate);
+    draw_beside_headline(ui, "time", text, result.awaits_verdict ? ui.em(4.5F) : 0);
+}
+
+// How a reader could come by the same result.
+std::string describe_conditions(const Bench& bench, const lab::Result& result) {
+    std::string text;
+    const Check* check = bench.checker().answer().get();
+    if (check != nullptr && check->has_run() && !check->findings.empty() && check->covers(result.request)) {
+        text += " Found at size " + lab::describe_size(check->request) + ".";
+        if (result.verdict && result.verdict->wrong > 0)
+            text += " This launch has " + format_count(result.verdict->wrong) + " wrong.";
+    }
+    if (result.program && bench.request().device.remote) text += " A whole program runs on this computer.";
+    if (result.request.device.remote && bench.is_playing() && result.request.size != bench.request().size)
+        text +=
+            " Frames are scaled down to " + lab::describe_size(result.request) + ", to keep up over the link.";
+    if (result.waited_seconds > quiet_seconds)
+        text += " It waited " + format_milliseconds(result.waited_seconds * 1e3) + " for the device.";
+    if (result.request.device.is_gpu()) return text;
+    if (const auto seed = result.request.options.shuffle)
+        text += fmt::format(" The order is shuffled, with seed {}.", *seed);
+    return text + (result.request.options.wavefront == 64 ? " Wavefronts have 64 lanes." : "");
+}
+
+// Empty unless it is a variant that is broken on purpose, as the lesson has it.
+std::string describe_flaw(const Bench& bench, const lab::Result& result) {
+    const course::Variant& variant = *result.request.variant;
+    if (!variant.flaw || result.trouble || result.plan.refusal ||
+        std::ranges::count(result.request.lesson->variants, result.request.variant) == 0)
+        return {};
+    if (!result.is_correct() || bench.checker().is_pending())
+        return "Broken on purpose, so it is meant to fail.";
+    const std::string& settings = variant.flaw->settings;
+    return "Broken on purpose, but its fault does not show " +
+           (variant.flaw->finding && !bench.checks() ? "without Check."
+            : settings.empty()                       ? "with these settings."
+                                                     : "with these settings. It does with " + settings + ".");
+}
+
+void draw_gate(const Screen& screen) {
+    auto& [ui, bench, view] = screen;
+    const bool is_closed = bench.gate() == Bench::Gate::Closed;
+    draw_headline(ui, is_closed ? Sign::Cross : Sign::Dots, is_closed ? ui.colours().bad : ui.colours().accent,
+                  is_closed ? lab::summarise(*bench.result()) : "Checking first…");
+    const std::string why =
+        is_closed
+            ? explain(*bench.result()) + " It was kept from the GPU."
+            : "This code runs on the CPU engine before it goes to a GPU, which may be driving the desktop.";
+    const char* label = "Run on the GPU anyway";
+    if (draw_corner_button(ui, label,
+                           "If this GPU drives the desktop, a kernel that never ends can freeze it."))
+        bench.overrule();
+    draw_explanation(ui, why, "");
+}
+
+}  // namespace
+
+ImU32 verdict_colour(const Ui& ui, const lab::Result& result) {
+    if (result.is_correct()) return ui.colours().good;
+    const bool undecided = result.trouble ? result.trouble->cause == lab::Trouble::Cause::Cancelled
+                                          : !result.verdict && result.findings.empty();
+    return undecided ? ui.colours().faint : ui.colours().bad;
+}
+
+float verdict_height(const Screen& screen) {
+    constexpr float lines = 3;
+    const Fonts& fonts = screen.ui.fonts();
+    return (fonts.heading->FontSize + lines * fonts.small->FontSize) * ImGui::GetIO().FontGlobalScale +
+           ImGui::GetStyle().ItemSpacing.y + screen.ui.em(0.4F);
+}
+
+void draw_verdict(const Screen& screen) {
+    auto& [ui, bench, view] = screen;
+    if (bench.gate() != Bench::Gate::Open) return draw_gate(screen);
+    const lab::Launcher::Activity activity = bench.activity();
+    if (activity.running) ui.redraw_within(std::max(0.1, quiet_seconds - activity.seconds));
+    const lab::Result* result = bench.judged();
+    if (activity.running && activity.seconds > quiet_seconds &&
+        !(bench.is_playing() && (activity.seconds < 2 || bench.frame_rate().is_newer_than(2)))) {
+        return draw_progress(screen, activity);
+    }
+    if (result == nullptr)
+        return draw_headline(ui, Sign::Dots, ui.colours().faint,
+                             bench.is_stale() ? "Not launched" : "Starting…");
+
+    // A right answer earns its tick only once the check has found nothing either.
+    const bool is_in_doubt = result->is_correct() && bench.checker().is_in_doubt();
+    const ImU32 colour = bench.is_stale() || is_in_doubt ? ui.colours().faint : verdict_colour(ui, *result);
+    const bool failed = verdict_colour(ui, *result) == ui.colours().bad;
+    draw_headline(ui,
+                  result->is_correct() && !is_in_doubt ? Sign::Tick
+                  : failed                             ? Sign::Cross
+                                                       : Sign::Dots,
+                  colour, lab::summarise(*result));
+    draw_time(ui, *result);
+    if (result->awaits_verdict && !bench.is_playing()) draw_cancel(screen);
+    const bool outdated =
+        bench.is_stale() && !(result->trouble && result->trouble->cause == lab::Trouble::Cause::Cancelled);
+    if (outdated)
+        return draw_explanation(
+            ui, "This is an earlier launch. Press Launch to run the settings that you have now.", "");
+    std::string reason = describe_flaw(bench, *result);
+    if (reason.empty() && result->is_correct() && result->estimate) {
+        reason =
+            (result->request.device.is_gpu() ? "By the estimate for " + result->request.gpu->name + ": " : "") +
+            result->estimate->reason;
+    }
+    draw_explanation(ui, explain(*result) + describe_conditions(bench, *result), reason);
+}
+
+}  // namespace hiplab::gui

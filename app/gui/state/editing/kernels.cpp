@@ -1,0 +1,63 @@
+#include "gui/state/editing/kernels.hpp"
+
+#include <algorithm>
+
+namespace hiplab::gui {
+
+Kernels::Kernels(Documents& documents, const course::Lesson& lesson) {
+    for (const Variant& variant : lesson.variants)
+        kernels_.push_back(
+            {variant, variant, variant->is_library ? nullptr : &documents.open(lesson, *variant)});
+    for (const course::Exercise& exercise : lesson.guide.exercises)
+        kernels_.push_back(
+            {exercise.starter, exercise.starter, &documents.open(lesson, *exercise.starter), true});
+    shipped_ = kernels_.size();
+    take_edits(false);
+}
+
+Kernels::Variant Kernels::open_own(Documents& documents, const Variant& own) {
+    Document& document = documents.open(own->file);
+    kernels_.resize(shipped_);
+    kernels_.push_back({own, own, &document});
+    take_edits(false);
+    return kernels_.back().latest;
+}
+
+void Kernels::take_edits(bool waits_for_pause) {
+    for (auto& [original, latest, document, is_exercise] : kernels_) {
+        if (document == nullptr || (waits_for_pause && document->is_being_typed())) continue;
+        const std::string& text = document->buffer.text();
+        if (text == latest->source) continue;
+        auto edited = std::make_shared<course::Variant>(*original);
+        edited->source = text;
+        if (!document->file().is_own() && !is_exercise) edited->title += " (edited)";
+        latest = text == original->source ? original : std::move(edited);
+    }
+}
+
+std::vector<Kernels::Variant> Kernels::variants(const Variant& chosen) const {
+    std::vector<Variant> all;
+    for (const Kernel& kernel : kernels_) {
+        if (!kernel.is_exercise || &kernel == find(chosen)) all.push_back(kernel.latest);
+    }
+    return all;
+}
+
+const Kernels::Kernel* Kernels::find(const Variant& variant) const {
+    const auto found = std::ranges::find_if(kernels_, [&](const Kernel& kernel) {
+        return kernel.original->id == variant->id && kernel.original->file == variant->file;
+    });
+    return found != kernels_.end() ? &*found : nullptr;
+}
+
+Kernels::Variant Kernels::latest(const Variant& variant) const {
+    const Kernel* kernel = find(variant);
+    return kernel != nullptr ? kernel->latest : variant;
+}
+
+Document* Kernels::document_of(const Variant& variant) const {
+    const Kernel* kernel = find(variant);
+    return kernel != nullptr ? kernel->document : nullptr;
+}
+
+}  // namespace hiplab::gui

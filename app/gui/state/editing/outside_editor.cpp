@@ -1,0 +1,54 @@
+#include "gui/state/editing/outside_editor.hpp"
+
+#include <fmt/core.h>
+#include <poll.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/errors.hpp"
+#include "base/os/process.hpp"
+#include "base/text.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+constexpr int patience_milliseconds = 1500;
+
+bool needs_terminal(std::string_view command) {
+    const std::string program = std::filesystem::path(split(command, ' ').front()).filename();
+    return command.find(" -nw") != std::string_view::npos ||
+           std::ranges::count(
+               split("vi vim nvim nano pico micro hx kak joe ne mcedit ed editor sensible-editor", ' '),
+               program) > 0;
+}
+
+// A line for the shell, as $EDITOR is by custom. The file is given apart from it.
+std::string choose_editor() {
+    for (const char* variable : {"VISUAL", "EDITOR"}) {
+        const char* setting = std::getenv(variable);
+        std::string command(trim(setting != nullptr ? setting : ""));
+        if (command.empty()) continue;
+        if (!needs_terminal(command)) return command;
+        if (find_program("x-terminal-emulator")) return "x-terminal-emulator -e " + command;
+    }
+    return find_program("xdg-open") ? "xdg-open" : "";
+}
+
+}  // namespace
+
+void open_in_outside_editor(const std::filesystem::path& file) {
+    const std::string editor = choose_editor();
+    const std::string mend = fmt::format(
+        "Set VISUAL to your editor, or open {} in it yourself: each save shows here.", file.string());
+    if (editor.empty()) throw MachineError("no editor was found. " + mend);
+    // Only setsid is ended with `starter`, and its output closes when the editor does.
+    Process starter({"setsid", "--fork", "--wait", "sh", "-c",
+                     "exec </dev/null >/dev/null 2>&1; " + editor + " \"$1\"", "sh", file});
+    pollfd stream{starter.output.get(), POLLIN, 0};
+    if (poll(&stream, 1, patience_milliseconds) <= 0) return;
+    if (const Ending ending = starter.wait(); !ending.succeeded())
+        throw MachineError(fmt::format("the editor `{}` ended with {}. {}", editor, ending.describe(), mend));
+}
+
+}  // namespace hiplab::gui

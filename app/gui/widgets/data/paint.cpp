@@ -1,0 +1,128 @@
+#include "gui/widgets/data/paint.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <tuple>
+
+#include "gui/widgets/data/plots.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+using Shades = std::array<ImU32, 256>;
+
+// Pictures of bytes are gray. Numbers run from dark to light through teal, which no mark is near.
+Shades make_shades(bool gray) {
+    Shades shades{};
+    for (unsigned level = 0; level < shades.size(); ++level) {
+        shades[level] = gray ? IM_COL32(level, level, level, 255) : scale_colour(level / 255.0);
+    }
+    return shades;
+}
+
+// A cell has this many `Channels` of type T. The rows of a texel are added up first, which can be vectorised.
+template <class T, std::size_t Channels = 1>
+void paint_values(const protocol::Preview& preview, const Patch& patch, ImU32* texels, const auto& colour_of) {
+    constexpr bool is_byte = sizeof(T) == 1;
+    // A picture is averaged over at most 4 × 4 samples. The mean of random numbers would be a flat gray.
+    const std::size_t step = patch.step, skip = preview.view == protocol::View::Picture ? (step + 3) / 4 : step;
+    std::vector<std::conditional_t<is_byte, std::uint16_t, double>> down;
+    for (std::size_t row = 0; row < patch.height; ++row) {
+        const std::size_t first = (patch.top + row * step) * preview.columns + patch.left;
+        if (first >= preview.cells()) return;
+        // The last row of a vector may be short.
+        const std::size_t across =
+            std::min({patch.width * step, std::size_t{preview.columns - patch.left}, preview.cells() - first});
+        down.assign(across * Channels, 0);
+        unsigned rows = 0;
+        for (std::size_t start = first; rows * skip < step && start + across <= preview.cells();
+             start += skip * preview.columns, ++rows) {
+            const T* values = preview.values.as<T>() + start * Channels;
+            std::transform(down.begin(), down.end(), values, down.begin(), std::plus());
+        }
+        ImU32* texel = texels + row * patch.width;
+        for (std::size_t left = 0; left < across; left += step) {
+            std::array<std::conditional_t<is_byte, unsigned, double>, Channels> sums{};
+            unsigned count = 0;
+            for (std::size_t x = left; x < std::min(left + step, across); x += skip, count += rows) {
+                for (std::size_t channel = 0; channel < Channels; ++channel)
+                    sums[channel] += down[x * Channels + channel];
+            }
+            for (auto& sum : sums) sum = (sum + (is_byte ? count / 2 : 0)) / count;
+            *texel++ = std::apply(colour_of, sums);
+        }
+    }
+}
+
+void paint_data(const protocol::Preview& preview, const lab::Brightness& brightness, const Patch& patch,
+                ImU32* texels) {
+    using protocol::ElementType;
+    static const Shades grays = make_shades(true), teals = make_shades(false);
+    const Shades& shades =
+        preview.view == protocol::View::Picture && preview.type == ElementType::Byte ? grays : teals;
+    const auto shade_of = [&](double value) {
+        return shades[static_cast<std::size_t>(std::lround(255 * brightness(value)))];
+    };
+    if (preview.type == ElementType::Colour) {
+        return paint_values<std::uint8_t, 3>(
+            preview, patch, texels,
+            [](unsigned red, unsigned green, unsigned blue) { return IM_COL32(red, green, blue, 255); });
+    }
+    if (preview.type == ElementType::Int) return paint_values<std::int32_t>(preview, patch, texels, shade_of);
+    if (preview.type == ElementType::Float) return paint_values<float>(preview, patch, texels, shade_of);
+    Shades by_byte{};
+    for (unsigned value = 0; value < by_byte.size(); ++value) by_byte[value] = shade_of(value);
+    paint_values<std::uint8_t>(preview, patch, texels, [&](unsigned value) { return by_byte[value]; });
+}
+
+ImU32 mix(ImU32 under, ImU32 over) {
+    const unsigned alpha = over >> IM_COL32_A_SHIFT;
+    ImU32 mixed = IM_COL32_A_MASK;
+    for (const int shift : {IM_COL32_R_SHIFT, IM_COL32_G_SHIFT, IM_COL32_B_SHIFT})
+        mixed |= ((under >> shift & 0xff) * (255 - alpha) + (over >> shift & 0xff) * alpha) / 255 << shift;
+    return mixed;
+}
+
+void paint_tint(const protocol::Preview& preview, const Patch& patch, const Tint& tint, ImU32* texel) {
+    for (std::size_t row = 0; row < patch.height; ++row) {
+        for (std::size_t column = 0; column < patch.width; ++column, ++texel) {
+            const std::size_t cell =
+                (patch.top + row * patch.step) * preview.columns + patch.left + column * patch.step;
+            const ImU32 colour = cell < preview.cells() ? tint(preview.element(cell)) : 0;
+            if (colour != 0) *texel = mix(*texel, colour);
+        }
+    }
+}
+
+void paint_marks(const protocol::Preview& preview, const Patch& patch, ImU32* texels) {
+    const std::size_t right =
+        std::min<std::size_t>(patch.left + std::size_t{patch.width} * patch.step, preview.columns);
+    const std::size_t bottom =
+        std::min<std::size_t>(patch.top + std::size_t{patch.height} * patch.step, preview.rows);
+    const std::uint8_t* marks = preview.marks.data();
+    for (std::size_t y = patch.top; y < bottom; ++y) {
+        ImU32* texel = texels + (y - patch.top) / patch.step * patch.width;
+        const std::size_t end = std::min(y * preview.columns + right, preview.marks.size());
+        for (std::size_t first = y * preview.columns + patch.left; first < end; first += patch.step, ++texel) {
+            if (*texel == unwritten_colour) continue;
+            const auto worst = static_cast<protocol::Mark>(
+                *std::max_element(marks + first, marks + std::min(first + patch.step, end)));
+            if (worst != protocol::Mark::None)
+                *texel = worst == protocol::Mark::Wrong ? wrong_colour : unwritten_colour;
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<ImU32> paint(const protocol::Preview& preview, const lab::Brightness& brightness,
+                         const Patch& patch, const Tint& tint) {
+    std::vector<ImU32> texels(std::size_t{patch.width} * patch.height);
+    paint_data(preview, brightness, patch, texels.data());
+    if (tint) paint_tint(preview, patch, tint, texels.data());
+    if (!preview.marks.empty()) paint_marks(preview, patch, texels.data());
+    return texels;
+}
+
+}  // namespace hiplab::gui

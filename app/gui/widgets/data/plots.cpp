@@ -1,0 +1,135 @@
+#include "gui/widgets/data/plots.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "gui/widgets/data/buffer_view.hpp"
+
+namespace hiplab::gui {
+
+ImU32 series_colour(std::uint64_t number) {
+    constexpr std::array<ImU32, 5> colours{IM_COL32(86, 180, 233, 255), IM_COL32(240, 228, 66, 255),
+                                           IM_COL32(0, 158, 115, 255), IM_COL32(235, 235, 235, 255),
+                                           IM_COL32(0, 104, 168, 255)};
+    return colours[number % colours.size()];
+}
+
+ImU32 scale_colour(double share) {
+    const double t = std::clamp(share, 0.0, 1.0);
+    const auto channel = [](double from, double to, double part) {
+        return static_cast<unsigned>(std::lerp(from, to, part));
+    };
+    return IM_COL32(channel(6, 226, t * t), channel(28, 246, t), channel(40, 240, std::pow(t, 0.9)), 255);
+}
+
+std::optional<std::uint64_t> cell_grid(Ui& ui, const std::string& name, std::uint64_t columns,
+                                       std::uint64_t rows, ImVec2 room,
+                                       const std::function<Cell(std::uint64_t)>& cell_at, bool stretches,
+                                       std::optional<std::uint64_t> chosen) {
+    constexpr double most_cells = 2500;
+    const auto all_across = static_cast<double>(columns), all_down = static_cast<double>(rows);
+    const double step = std::ceil(
+        std::max({1.0, std::sqrt(all_across * all_down / most_cells), all_across / 256, all_down / 128}));
+    const auto across = static_cast<std::uint64_t>(std::ceil(all_across / step)),
+               down = static_cast<std::uint64_t>(std::ceil(all_down / step));
+    ImVec2 side(room.x / static_cast<float>(across), room.y / static_cast<float>(down));
+    if (!stretches) side.x = side.y = std::min({side.x, side.y, ui.em(2.6F)});
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::InvisibleButton(name.c_str(), {std::max(1.0F, side.x * static_cast<float>(across)),
+                                          std::max(1.0F, side.y * static_cast<float>(down))});
+    ui.record(name);
+
+    std::optional<std::uint64_t> pointed;
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    const float gap = std::min(side.x, side.y) > 2.5F ? 1 : 0;
+    // The last cell drawn is the last that there is, since that is where threads are idle.
+    const auto source = [&](std::uint64_t place, std::uint64_t count, std::uint64_t all) {
+        return place + 1 == count ? all - 1 : place * static_cast<std::uint64_t>(step);
+    };
+    for (std::uint64_t i = 0; i < across * down; ++i) {
+        const std::uint64_t x = i % across, y = i / across,
+                            number = source(y, down, rows) * columns + source(x, across, columns);
+        const Cell cell = cell_at(number);
+        if (cell.colour == 0) continue;
+        const ImVec2 from = corner + ImVec2(side.x * static_cast<float>(x), side.y * static_cast<float>(y)),
+                     to = from + side - ImVec2(gap, gap);
+        canvas.AddRectFilled(from, to, cell.colour);
+
+        if (ImGui::IsItemHovered() && ImGui::IsMouseHoveringRect(from, from + side)) pointed = number;
+        if (cell.text.empty()) continue;
+        draw_fitted(canvas, ui.fonts().small, from + side * 0.5F, side + ImVec2(-2, 2),
+                    (cell.colour >> IM_COL32_G_SHIFT & 0xff) > 140 ? IM_COL32_BLACK : IM_COL32_WHITE, cell.text,
+                    0.7F);
+    }
+    if (chosen) {
+        const std::uint64_t x = *chosen % columns / static_cast<std::uint64_t>(step),
+                            y = *chosen / columns / static_cast<std::uint64_t>(step);
+        const ImVec2 from = corner + ImVec2(side.x * static_cast<float>(x), side.y * static_cast<float>(y));
+        canvas.AddRect(from - ImVec2(1, 1), from + side, IM_COL32_BLACK, 0, 0, ui.theme.em / 4);
+        canvas.AddRect(from - ImVec2(1, 1), from + side, chosen_colour, 0, 0, ui.theme.em / 7);
+    }
+    return pointed;
+}
+
+LogChart::LogChart(Ui& ui, const std::string& name, ImVec2 size, Axis x, Axis y)
+    : ui_(ui), x_(std::move(x)), y_(std::move(y)) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::InvisibleButton(name.c_str(), {std::max(size.x, 1.0F), std::max(size.y, 1.0F)});
+    ui.record(name);
+    from_ = corner + ImVec2(ui.em(5), ui.em(0.4F));
+    to_ = corner + size - ImVec2(ui.em(0.5F), ui.em(1.1F));
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    canvas.AddRectFilled(from_, to_, ui.colours().well);
+    ImGui::PushFont(ui.fonts().small);
+    // Labels that would touch the one before are left out.
+    float free_from = from_.x;
+    for (auto power = static_cast<int>(std::ceil(std::log10(x_.low))); std::pow(10, power) <= x_.high;
+         ++power) {
+        const std::string label = x_.label(std::pow(10, power));
+        const float place = at(std::pow(10, power), y_.low).x, half = ImGui::CalcTextSize(label.c_str()).x / 2;
+        canvas.AddLine({place, from_.y}, {place, to_.y}, ui.colours().line);
+        if (place - half < free_from || place + half > corner.x + size.x) continue;
+        canvas.AddText({place - half, to_.y + 2}, ui.colours().faint, label.c_str());
+        free_from = place + half + ui.em(0.5F);
+    }
+    float free_below = 1e9F;
+    for (auto power = static_cast<int>(std::ceil(std::log10(y_.low))); std::pow(10, power) <= y_.high;
+         ++power) {
+        const std::string label = y_.label(std::pow(10, power));
+        const ImVec2 place = at(x_.low, std::pow(10, power)), extent = ImGui::CalcTextSize(label.c_str());
+        canvas.AddLine(place, {to_.x, place.y}, ui.colours().line);
+        if (place.y > free_below) continue;
+        canvas.AddText(place - ImVec2(extent.x + ui.em(0.3F), extent.y / 2), ui.colours().faint, label.c_str());
+        free_below = place.y - extent.y;
+    }
+    ImGui::PopFont();
+}
+
+ImVec2 LogChart::at(double x, double y) const {
+    const auto share = [](const Axis& axis, double value) {
+        return static_cast<float>(std::log(std::clamp(value, axis.low, axis.high) / axis.low) /
+                                  std::log(axis.high / axis.low));
+    };
+    return {std::lerp(from_.x, to_.x, share(x_, x)), std::lerp(to_.y, from_.y, share(y_, y))};
+}
+
+void LogChart::line(const std::vector<ImVec2>& points, ImU32 colour) const {
+    ImGui::GetWindowDrawList()->AddPolyline(points.data(), static_cast<int>(points.size()), colour, 0,
+                                            ui_.theme.em / 8);
+}
+
+void LogChart::dot(ImVec2 point, ImU32 colour) const {
+    ImGui::GetWindowDrawList()->AddCircleFilled(point, ui_.theme.em / 4, colour);
+}
+
+void LogChart::note(ImVec2 point, const std::string& text, ImU32 colour) const {
+    ImGui::PushFont(ui_.fonts().small);
+    const ImVec2 last = to_ - ImGui::CalcTextSize(text.c_str()) - ImVec2(3, 2);
+    ImGui::GetWindowDrawList()->AddText(
+        {std::max(from_.x + 3, std::min(point.x, last.x)), std::max(from_.y, std::min(point.y, last.y))},
+        colour, text.c_str());
+    ImGui::PopFont();
+}
+
+}  // namespace hiplab::gui

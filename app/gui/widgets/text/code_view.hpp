@@ -1,0 +1,36 @@
+// Source code in colour that is only read: a listing, and the changes between two texts.
+#pragma once
+
+#include "gui/widgets/text/syntax.hpp"
+#include "gui/widgets/ui.hpp"
+
+namespace hiplab::gui {
+
+ImU32 colour_of(TokenKind kind, const Palette& colours);
+// Draws one line as an item of its own.
+void code_line(Ui& ui, const std::vector<Token>& tokens);
+
+class CodeView {
+public:
+    // These fill the room that is left.
+    void draw(Ui& ui, const std::string& source) { draw_changes(ui, source, source); }
+    // Both texts in one, with the lines that only one of them has marked.
+    void draw_changes(Ui& ui, const std::string& before, const std::string& after, float height = 0);
+    // The lines that a change of the text has just brought are marked, and kept in view.
+    void draw_changing(Ui& ui, const std::string& source, float height);
+
+private:
+    struct Row {
+        char sign;  // '-', '+' or ' '
+        std::uint32_t number;
+        std::vector<Token> tokens;
+    };
+
+    void lay_out();
+    void draw_rows(Ui& ui, float height, bool is_new);
+
+    std::string before_, after_;
+    std::vector<Row> rows_;
+};
+
+}  // namespace hiplab::gui

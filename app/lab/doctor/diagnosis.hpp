@@ -1,0 +1,29 @@
+// What this machine has of the things that hiplab uses, and how to get the rest.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lab/doctor/machine.hpp"
+#include "lab/launch/devices/survey.hpp"
+
+namespace hiplab::lab {
+
+struct Check {
+    // A thing is Absent when nothing is wrong with that, as with CUDA on a machine that has no NVIDIA card.
+    enum class State : std::uint8_t { Found, Absent, Missing };
+
+    std::string name;
+    State state = State::Found;
+    std::string detail;
+    std::string mend = {};  // A command, wherever there is one.
+};
+
+// The backend's own check, and then one for each trap that the machine has fallen into.
+std::vector<Check> diagnose_backend(const BackendReport& report, const std::vector<Device>& devices,
+                                    const Machine& machine);
+
+// Everything but the display.
+std::vector<Check> diagnose(const Survey& survey);
+
+}  // namespace hiplab::lab

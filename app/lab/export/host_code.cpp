@@ -1,0 +1,440 @@
+// Writes the main file of an exported program. assets/export/support.h has what it takes for granted.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <functional>
+#include <set>
+#include <utility>
+
+#include "base/text.hpp"
+#include "lab/export/code_writer.hpp"
+#include "lab/export/cpp_expression.hpp"
+#include "lab/export/standalone.hpp"
+#include "lab/launch/program_launch.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+using course::BufferRule;
+using course::Expression;
+using protocol::ElementType;
+using protocol::Role;
+using Words = std::vector<std::string>;
+
+// What a lesson's own name must not be: the program's names, and those of C++ and its library that read as
+// nouns.
+constexpr std::string_view taken_names =
+    "block grid round is_right tolerance handle one zero factor cpu lab std ceil floor pow fmod fabs sqrt "
+    "log2 fmin fmax printf auto bool break case char class const default delete do double else enum export "
+    "false float "
+    "for if int long new operator private public register return short signed static switch template this true "
+    "try "
+    "union unsigned using virtual void while linux unix";
+
+bool is_name_letter(char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
+std::string as_identifier(std::string name) {
+    std::ranges::replace_if(name, std::not_fn(is_name_letter), '_');
+    return name;
+}
+
+bool mentions(const std::string& code, const std::string& name) {
+    for (std::size_t at = 0; (at = code.find(name, at)) != std::string::npos; ++at) {
+        if ((at == 0 || !is_name_letter(code[at - 1])) && !is_name_letter(code[at + name.size()])) return true;
+    }
+    return false;
+}
+
+class HostWriter {
+public:
+    explicit HostWriter(const Request& request)
+        : request_(request),
+          variant_(*request.variant),
+          task_(variant_.task),
+          plan_(make_plan(request)),
+          variables_(launch_variables(request)),
+          passes_(variant_.passes.empty() ? std::vector{course::PassRule{task_.kernel}} : variant_.passes) {
+        name_variables();
+    }
+
+    std::string write() {
+        shape();
+        inputs();
+        allocations();
+        uploads();
+        variant_.is_library ? library_call() : launches();
+        downloads();
+        check();
+        return heading() + "int main() {\n" + settings() + body_.text + "}\n";
+    }
+
+private:
+    void name_variables() {
+        std::set<std::string> taken;
+        for (const std::string_view name : split(taken_names, ' ')) taken.emplace(name);
+        for (const course::PassRule& pass : passes_) taken.insert(pass.kernel.function);
+        for (const auto& [symbol, buffer] : variant_.constants) taken.insert(symbol);
+        for (const auto& [macro, value] : variant_.defines) taken.insert(macro);
+        const auto add = [&](const std::string& id, bool is_whole, bool may_be_negative) {
+            std::string name = as_identifier(id);
+            while (!taken.insert(name).second) name += '_';
+            names_[id] = {name, is_whole, may_be_negative};
+            settings_.push_back(id);
+        };
+        for (const std::string& id : request_.lesson->size_names) add(id, true, false);
+        for (const course::Knob& knob : variant_.knobs) add(knob.id, knob.is_whole, knob.min < 0);
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            variables_[fmt::format("grid_{}", "xyz"[axis])] = plan_.grid[axis];
+            for (const char* shape : {"block", "grid"}) {
+                if (variant_.has_shape())
+                    names_[fmt::format("{}_{}", shape, "xyz"[axis])] = {
+                        .text = fmt::format("{}.{}", shape, "xyz"[axis]), .is_unsigned = true};
+            }
+        }
+    }
+
+    std::string real(const Expression& expression) const {
+        return to_cpp(expression, names_).value_or(fmt::format("{}", expression.evaluate(variables_)));
+    }
+
+    // As a launch takes it: rounded up, and no less than `least`.
+    std::string whole(const Expression& expression, double least = INT32_MIN) const {
+        const double value = std::ceil(expression.evaluate(variables_)),
+                     used = std::clamp<double>(value, least, least < 0 ? INT32_MAX : UINT32_MAX);
+        const std::optional<std::string> text = to_whole_cpp(expression, names_);
+        return text && value == used ? *text : fmt::format("{:.0f}", used + 0.0);
+    }
+
+    std::string lengths(const std::vector<Expression>& axes) const {
+        Words parts;
+        for (const Expression& axis : axes) parts.push_back(whole(axis, 1));
+        return join(parts, ", ");
+    }
+
+    static std::string lengths(protocol::Dim3 shape) {
+        return shape.z != 1   ? fmt::format("{}, {}, {}", shape.x, shape.y, shape.z)
+               : shape.y != 1 ? fmt::format("{}, {}", shape.x, shape.y)
+                              : std::to_string(shape.x);
+    }
+
+    std::string elements(const BufferRule& buffer) const {
+        Words factors;
+        if (buffer.type == ElementType::Colour) factors.emplace_back("3");
+        for (const Expression& axis : buffer.shape) factors.push_back(whole(axis, 1));
+        for (std::string& factor : factors) {
+            if (factors.size() > 1 && factor.find(' ') != std::string::npos) factor = "(" + factor + ")";
+        }
+        return join(factors, " * ");
+    }
+
+    static std::string type_of(const BufferRule& buffer) {
+        return buffer.type == ElementType::Float ? "float"
+               : buffer.type == ElementType::Int ? "int"
+                                                 : "unsigned char";
+    }
+
+    static std::string on_host(const std::string& buffer) { return "h_" + as_identifier(buffer); }
+    static std::string on_device(const std::string& buffer) { return "d_" + as_identifier(buffer); }
+    static std::string bytes_of(const std::string& buffer) { return as_identifier(buffer) + "_bytes"; }
+    static std::string of_loop(const BufferRule& buffer) {
+        return is_input(buffer.role) ? on_host(buffer.name) : "loop_" + as_identifier(buffer.name);
+    }
+
+    static bool takes(const course::Invocation& call, const BufferRule& buffer) {
+        return std::ranges::count(call.arguments, buffer.name) > 0;
+    }
+
+    std::vector<BufferRule> device_buffers() const {
+        std::vector<BufferRule> buffers = task_.buffers;
+        std::erase_if(buffers, [&](const BufferRule& buffer) {
+            return buffer.role != Role::Output && std::ranges::count(variant_.swap, buffer.name) == 0 &&
+                   std::ranges::none_of(
+                       passes_, [&](const course::PassRule& pass) { return takes(pass.kernel, buffer); });
+        });
+        return buffers;
+    }
+
+    Words arguments(const course::Invocation& call, bool is_for_device) const {
+        Words words;
+        for (const std::string& text : call.arguments) {
+            if (const std::optional<std::uint32_t> buffer = task_.find_buffer(text)) {
+                words.push_back(is_for_device ? on_device(text) : of_loop(task_.buffers[*buffer]) + ".data()");
+            } else if (const std::optional<Expression> fraction = course::float_argument(text)) {
+                words.push_back("float(" + real(*fraction) + ")");
+            } else {
+                words.push_back(whole({text}));
+            }
+        }
+        return words;
+    }
+
+    std::string heading() const {
+        // A title could end its comment with a line break, or prolong it with a backslash.
+        std::string title = request_.lesson->title + ": " + variant_.title;
+        std::ranges::replace_if(title, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
+        std::string text = fmt::format(
+            "// {}.\n"
+            "// `make help` says how to build, run and profile it.\n"
+            "#include <hip/hip_runtime.h>\n{}\n",
+            title, variant_.is_library ? "#include <hipblas/hipblas.h>\n" : "");
+        text += "#include \"loop.h\"\n#include \"support.h\"\n\n";
+        if (variant_.is_library) return text;
+        for (const auto& [macro, value] : variant_.defines) {
+            const std::string number = fmt::format("{:.0f}", std::ceil(value.evaluate(variables_)) + 0.0);
+            const std::string rule = whole(value);
+            text += fmt::format("#define {} {}{}\n", macro, number,
+                                rule == number ? "" : "  // Must be " + rule + ".");
+        }
+        return text + "#include \"kernel.hip\"\n\n";
+    }
+
+    // Only those that the rest uses, since a compiler would warn of the others.
+    std::string settings() const {
+        Code code;
+        for (const std::string& id : settings_) {
+            const CppValue& name = names_.at(id);
+            if (!mentions(body_.text, name.text)) continue;
+            name.is_whole ? code.line("const long {} = {:.0f};", name.text, variables_.at(id))
+                          : code.line("const double {} = {};", name.text, variables_.at(id));
+        }
+        return code.text;
+    }
+
+    void shape() {
+        if (!variant_.has_shape()) return;
+        std::vector<Expression> grid = variant_.grid;
+        for (std::size_t axis = 0; variant_.grid.empty() && axis < task_.threads.size(); ++axis) {
+            const std::string each = axis < variant_.covers.size() && variant_.covers[axis].text != "1"
+                                         ? "ceil(" + variant_.covers[axis].text + ") * "
+                                         : "";
+            grid.push_back(
+                {fmt::format("ceil({}) / ({}block_{})", task_.threads[axis].text, each, "xyz"[axis])});
+        }
+        body_.line("const dim3 block({});", lengths(request_.block));
+        // With a lone cast in its brackets, the usual form would declare a function.
+        const std::string blocks = request_.grid ? lengths(*request_.grid) : lengths(grid);
+        blocks.starts_with("long(") ? body_.line("const dim3 grid = dim3({});", blocks)
+                                    : body_.line("const dim3 grid({});", blocks);
+    }
+
+    void inputs() {
+        body_.line("");
+        body_.line("// 1. Make the data on the host.");
+        std::size_t number = 0;
+        for (const BufferRule& buffer : task_.buffers) {
+            const std::string name = on_host(buffer.name);
+            ++number;
+            if (buffer.role == Role::Scratch) continue;
+            body_.line("std::vector<{}> {}({});", type_of(buffer), name, elements(buffer));
+            if (buffer.role == Role::Random) body_.line("lab::fill_random({}, {});", name, number);
+            if (buffer.role == Role::Picture) {
+                body_.line(
+                    "lab::read_picture(\"{}\", {}, {});", picture_file(buffer.type), name,
+                    lengths({{request_.lesson->size_names.front()}, {request_.lesson->size_names.back()}}));
+            }
+        }
+        if (task_.prepare)
+            body_.line("cpu::{}({});", task_.prepare->call.function,
+                       join(arguments(task_.prepare->call, false), ", "));
+    }
+
+    void allocations() {
+        body_.line("");
+        body_.line("// 2. Make room for it on the device.");
+        for (const BufferRule& buffer : device_buffers()) {
+            const std::string count = elements(buffer);
+            body_.line("{}* {};", type_of(buffer), on_device(buffer.name));
+            body_.line("size_t {} = {};", bytes_of(buffer.name),
+                       type_of(buffer) == "unsigned char" ? count
+                       : buffer.shape.size() == 1 && count.find(' ') != std::string::npos
+                           ? fmt::format("({}) * sizeof({})", count, type_of(buffer))
+                           : fmt::format("{} * sizeof({})", count, type_of(buffer)));
+            body_.line("CHECK(hipMalloc(&{}, {}));", on_device(buffer.name), bytes_of(buffer.name));
+        }
+    }
+
+    void uploads() {
+        body_.line("");
+        body_.line("// 3. Upload.");
+        const std::size_t before = body_.text.size();
+        for (const BufferRule& buffer : device_buffers()) {
+            const std::string to = on_device(buffer.name), bytes = bytes_of(buffer.name);
+            const std::string from = is_input(buffer.role) ? buffer.name : buffer.start;
+            if (task_.find_buffer(from)) {
+                body_.line("CHECK(hipMemcpy({}, {}.data(), {}, hipMemcpyHostToDevice));", to, on_host(from),
+                           bytes);
+            } else if (!from.empty()) {
+                body_.line("CHECK(hipMemset({}, 0, {}));", to, bytes);
+            }
+        }
+        for (const auto& [symbol, name] : variant_.constants) {
+            body_.line("CHECK(hipMemcpyToSymbol(HIP_SYMBOL({0}), {1}.data(), {1}.size() * sizeof({2})));",
+                       symbol, on_host(name), type_of(task_.buffers[task_.find_buffer(name).value()]));
+        }
+        if (body_.text.size() == before) body_.line("// There is nothing to send.");
+    }
+
+    void launch(const course::PassRule& pass) {
+        const auto own = [&](const std::vector<Expression>& axes, const char* usual) {
+            return axes.empty() ? usual : axes.size() == 1 ? lengths(axes) : "dim3(" + lengths(axes) + ")";
+        };
+        const std::string shared = whole(pass.shared_bytes.value_or(variant_.shared_bytes), 0);
+        body_.line("{}<<<{}, {}{}>>>({});", pass.kernel.function, own(pass.grid, "grid"),
+                   own(pass.block, "block"), shared == "0" ? "" : ", " + shared,
+                   join(arguments(pass.kernel, true), ", "));
+        body_.line("CHECK(hipGetLastError());");
+    }
+
+    void launches() {
+        body_.line("");
+        body_.line("// 4. Launch.");
+        const bool repeats = variant_.rounds.text != "1";
+        if (repeats) {
+            body_.line("for (int round = 0; round < {}; ++round) {{", whole(variant_.rounds, 1));
+            if (!variant_.swap.empty())
+                body_.line("if (round > 0) std::swap({}, {});", on_device(variant_.swap[0]),
+                           on_device(variant_.swap[1]));
+        }
+        for (const course::PassRule& pass : passes_) launch(pass);
+        if (repeats) body_.line("}}");
+    }
+
+    void library_call() {
+        body_.line("");
+        body_.line("// 4. Call the library.");
+        body_.line("hipblasHandle_t handle;");
+        body_.line("CHECK(hipblasCreate(&handle));");
+        routine();
+        body_.line("CHECK(hipblasDestroy(handle));");
+    }
+
+    void routine() {
+        Words buffers, counts, factors;
+        const Words given = arguments(task_.kernel, true);
+        for (std::size_t i = 0; i < given.size(); ++i) {
+            const std::string& text = task_.kernel.arguments[i];
+            (task_.find_buffer(text)        ? buffers
+             : course::float_argument(text) ? factors
+                                            : counts)
+                .push_back(given[i]);
+        }
+        if (variant_.routine == protocol::Routine::Saxpy) {
+            body_.line("const float factor = {};", factors.at(0));
+            body_.line("CHECK(hipblasSaxpy(handle, {}, &factor, {}, 1, {}, 1));", counts.at(0), buffers.at(0),
+                       buffers.at(1));
+            return;
+        }
+        body_.line("const float one = 1, zero = 0;");
+        if (variant_.routine == protocol::Routine::Gemm) {
+            body_.line(
+                "// BLAS reads a matrix column by column, so it sees ours transposed. Swapping the factors "
+                "makes up for that.");
+            body_.line(
+                "CHECK(hipblasSgemm(handle, HIPBLAS_OP_N, HIPBLAS_OP_N, {0}, {0}, {0}, &one, {1}, {0}, {2}, "
+                "{0}, "
+                "&zero, {3}, {0}));",
+                counts.at(0), buffers.at(1), buffers.at(0), buffers.at(2));
+            return;
+        }
+        body_.line("// BLAS has no transpose, but its sum of two matrices can transpose the first.");
+        body_.line(
+            "CHECK(hipblasSgeam(handle, HIPBLAS_OP_T, HIPBLAS_OP_N, {1}, {0}, &one, {2}, {0}, &zero, {3}, {1}, "
+            "{3}, "
+            "{1}));",
+            counts.at(0), counts.at(1), buffers.at(0), buffers.at(1));
+    }
+
+    void downloads() {
+        body_.line("");
+        body_.line("// 5. Download, which waits for the device, and free.");
+        for (const BufferRule& buffer : task_.buffers) {
+            if (buffer.role != Role::Output) continue;
+            body_.line("CHECK(hipMemcpy({}.data(), {}, {}, hipMemcpyDeviceToHost));", on_host(buffer.name),
+                       on_device(buffer.name), bytes_of(buffer.name));
+            if (buffer.view == protocol::View::Picture && buffer.type == ElementType::Byte)
+                body_.line("lab::write_picture(\"result-{}.pgm\", {}, {});", as_identifier(buffer.name),
+                           on_host(buffer.name), lengths(buffer.shape));
+        }
+        for (const BufferRule& buffer : device_buffers())
+            body_.line("CHECK(hipFree({}));", on_device(buffer.name));
+    }
+
+    // Returns whether there is one.
+    bool declare_tolerance() {
+        const auto is_compared = [](const BufferRule& buffer) {
+            return buffer.role == Role::Output && buffer.match != protocol::Match::None;
+        };
+        bool is_declared = false;
+        for (const auto& [part, value] :
+             {std::pair("absolute", task_.absolute_tolerance), std::pair("relative", task_.relative_tolerance),
+              std::pair("share", task_.mismatch_share)}) {
+            if (value.text == "0" || std::ranges::none_of(task_.buffers, is_compared)) continue;
+            if (!std::exchange(is_declared, true)) body_.line("lab::Tolerance tolerance;");
+            body_.line("tolerance.{} = {};", part, real(value));
+        }
+        return is_declared;
+    }
+
+    void check() {
+        body_.line("");
+        body_.line("// 6. Hold the answer against the CPU loop's.");
+        for (const BufferRule& buffer : task_.buffers) {
+            if (is_input(buffer.role) || (buffer.role == Role::Scratch && !takes(task_.loop.call, buffer)))
+                continue;
+            task_.find_buffer(buffer.start)
+                ? body_.line("std::vector<{}> {} = {};", type_of(buffer), of_loop(buffer),
+                             on_host(buffer.start))
+                : body_.line("std::vector<{}> {}({});", type_of(buffer), of_loop(buffer), elements(buffer));
+        }
+        body_.line("cpu::{}({});", task_.loop.call.function, join(arguments(task_.loop.call, false), ", "));
+        const std::string tolerance = declare_tolerance() ? ", tolerance" : "";
+        const char* lead = "bool is_right =";
+        for (const BufferRule& buffer : task_.buffers) {
+            if (buffer.role != Role::Output) continue;
+            const std::string name = as_identifier(buffer.name);
+            if (buffer.match == protocol::Match::None) {
+                body_.line("{} lab::are_numbers(\"{}\", {});", lead, name, on_host(name));
+            } else {
+                body_.line("{} lab::{}(\"{}\", {}, {}{});", lead,
+                           buffer.match == protocol::Match::Unordered ? "compare_sorted"
+                           : buffer.match == protocol::Match::Packed  ? "compare_packed"
+                                                                      : "compare",
+                           name, on_host(name), of_loop(buffer), tolerance);
+            }
+            lead = "is_right &=";
+        }
+        body_.line("return is_right ? 0 : 1;");
+    }
+
+    const Request& request_;
+    const course::Variant& variant_;
+    const course::Task& task_;
+    Plan plan_;
+    course::Variables variables_;
+    std::vector<course::PassRule> passes_;
+    CppNames names_;
+    Words settings_;  // The size's names, and then the knobs.
+    Code body_;
+};
+
+}  // namespace
+
+std::string_view picture_file(ElementType type) {
+    return type == ElementType::Colour ? "picture.ppm" : "picture.pgm";
+}
+
+std::string host_code(const Request& request) {
+    if (!request.variant->is_program) return HostWriter(request).write();
+    std::string text;
+    for (std::string define : program_defines(request))
+        text += "#define " + define.replace(define.find('='), 1, " ") + "\n";
+    text += request.variant->source;
+    if (!text.ends_with('\n')) text += '\n';
+    return text + fmt::format("\n// The lesson runs it with: {}\n", join(program_arguments(request), " "));
+}
+
+}  // namespace hiplab::lab

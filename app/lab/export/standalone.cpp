@@ -1,0 +1,171 @@
+// Gathers an exported program's files, and writes them without losing any of the learner's.
+#include "lab/export/standalone.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+#include <set>
+
+#include "base/errors.hpp"
+#include "base/os/files.hpp"
+#include "base/text.hpp"
+#include "lab/launch/program_launch.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A line for each file that an export wrote, which tells whether it has been changed since.
+constexpr const char* record_file = ".hiplab-export";
+
+struct File {
+    fs::path name;
+    std::string bytes;
+};
+
+// The loop may have the kernel's name and its helpers' names, so it goes into a namespace. Its headers must
+// not.
+std::string loop_header(const course::Task& task) {
+    std::string includes, code, undefines;
+    std::vector<std::string> sources{task.loop.source};
+    if (task.prepare && task.prepare->source != task.loop.source) sources.push_back(task.prepare->source);
+    for (const std::string& source : sources) {
+        // Two files may have a function in common, so the second has a namespace of its own.
+        const bool is_second = !code.empty();
+        if (is_second) code += "\nnamespace preparing {\n";
+        for (const std::string_view line : split(trim(source), '\n')) {
+            const std::string_view start = trim(line);
+            (start.starts_with("#include") ? includes : code) += std::string(line) + "\n";
+            if (!start.starts_with("#define ")) continue;
+            const std::string_view macro = trim(start.substr(start.find(' ')));
+            undefines += fmt::format("#undef {}\n", macro.substr(0, macro.find_first_of(" \t(")));
+        }
+        if (is_second) code += fmt::format("}}\nusing preparing::{};\n", task.prepare->call.function);
+    }
+    return fmt::format(
+        "// The lesson's serial loop, which defines the right answer.\n#pragma once\n{}{}\n"
+        "namespace cpu {{\n\n{}\n}}  // namespace cpu\n{}",
+        includes.empty() ? "" : "\n", includes, code, undefines);
+}
+
+std::string makefile(const Request& request, const fs::path& main) {
+    const course::Variant& variant = *request.variant;
+    const bool is_cuda = main.extension() == ".cu";
+    std::string text = read_text_file(data_folder() / "assets" / "export" / "Makefile.in");
+    for (const auto& [gap, value] : std::initializer_list<std::pair<std::string_view, std::string>>{
+             {"@MAIN@", main},
+             {"@ARGUMENTS@", variant.is_program ? " " + join(program_arguments(request), " ") : ""},
+             {"@FOR_AMD@", is_cuda ? " -I cuda-on-hip -include cuda_runtime.h" : ""},
+             {"@FOR_NVIDIA@", is_cuda ? "" : " -x cu -I hip-on-cuda"},
+             {"@AMD_LIBRARIES@", variant.is_library ? " -lhipblas" : ""},
+             {"@NVIDIA_LIBRARIES@", variant.is_library ? " -lcublas" : ""}})
+        text.replace(text.find(gap), gap.size(), value);
+    return text;
+}
+
+void add_pictures(const Request& request, std::vector<File>& files) {
+    std::set<protocol::ElementType> types;
+    for (const course::BufferRule& buffer : request.variant->task.buffers) {
+        if (buffer.role == protocol::Role::Picture) types.insert(buffer.type);
+    }
+    if (types.empty()) return;
+    const media::Picture picture =
+        media::resize(request.picture, static_cast<std::uint32_t>(request.size.width),
+                      static_cast<std::uint32_t>(request.size.height));
+    for (const protocol::ElementType type : types) {
+        const bool is_colour = type == protocol::ElementType::Colour;
+        files.push_back({picture_file(type),
+                         fmt::format("P{}\n{} {}\n255\n{}", is_colour ? 6 : 5, picture.width, picture.height,
+                                     (is_colour ? colours_of(picture) : picture.pixels).view())});
+    }
+}
+
+std::vector<File> gather_files(const Request& request) {
+    const course::Variant& variant = *request.variant;
+    const bool is_cuda = variant.is_program && fs::path(variant.file).extension() == ".cu";
+    std::vector<File> files{{is_cuda ? "main.cu" : "main.hip", host_code(request)}};
+    if (variant.has_shape()) files.push_back({"kernel.hip", variant.source});
+    if (!variant.is_program) {
+        files.push_back({"loop.h", loop_header(variant.task)});
+        files.push_back({"support.h", read_text_file(data_folder() / "assets" / "export" / "support.h")});
+        add_pictures(request, files);
+    }
+    files.push_back({"Makefile", makefile(request, files.front().name)});
+    for (const auto& entry :
+         fs::recursive_directory_iterator(data_folder() / (is_cuda ? "cuda-on-hip" : "hip-on-cuda"))) {
+        if (!entry.is_directory())
+            files.push_back({entry.path().lexically_relative(data_folder()), read_text_file(entry.path())});
+    }
+    return files;
+}
+
+// FNV-1a, which is the same in every release, as std::hash need not be.
+std::string record_of(const fs::path& name, std::string_view bytes) {
+    std::uint64_t hash = 0xcbf29ce484222325;
+    for (const char byte : bytes) hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100000001b3;
+    return fmt::format("{:016x} {}", hash, name.string());
+}
+
+// Nothing for what is no readable file.
+std::optional<std::string> read_bytes(const fs::path& path) {
+    if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return std::nullopt;
+    std::ifstream file(path, std::ios::binary);
+    return file ? std::optional(std::string(std::istreambuf_iterator<char>(file), {})) : std::nullopt;
+}
+
+void make_folder(const fs::path& folder) {
+    std::error_code error;
+    fs::create_directories(folder, error);
+    if (error)
+        throw InputError(fmt::format("cannot make the folder '{}': {}.", folder.string(), error.message()));
+}
+
+}  // namespace
+
+std::vector<fs::path> export_program(const Request& request, const fs::path& folder) {
+    if (const std::optional<protocol::Finding> refusal = make_plan(request).refusal)
+        throw InputError(refusal->message);
+    const std::vector<File> files = gather_files(request);
+
+    std::set<std::string> records;
+    const std::string record = read_bytes(folder / record_file).value_or("");
+    for (const std::string_view line : split(trim(record), '\n')) records.emplace(line);
+    records.erase("");
+    // A file that is already as it should be is left out of the record, since it may be the learner's own work.
+    std::vector<const File*> to_write;
+    std::vector<std::string> in_the_way;
+    for (const File& file : files) {
+        const std::optional<std::string> old = read_bytes(folder / file.name);
+        if (old == file.bytes) continue;
+        std::error_code ignored;
+        if (fs::exists(fs::symlink_status(folder / file.name, ignored)) &&
+            (!old || records.erase(record_of(file.name, *old)) == 0))
+            in_the_way.push_back(file.name);
+        to_write.push_back(&file);
+    }
+    if (!in_the_way.empty()) {
+        throw InputError(
+            fmt::format("{} holds your own work, which would be lost: {}. Nothing was written. Name "
+                        "another folder, or move that away.",
+                        folder.string(), join(in_the_way, ", ")));
+    }
+
+    make_folder(folder);
+    for (const File* file : to_write) {
+        make_folder((folder / file->name).parent_path());
+        write_file(folder / file->name, file->bytes);
+        records.insert(record_of(file->name, file->bytes));
+    }
+    write_file(folder / record_file, join({records.begin(), records.end()}, "\n") + "\n");
+
+    std::vector<fs::path> entries;
+    for (const File& file : files) {
+        const fs::path entry = folder / *file.name.begin();
+        if (std::ranges::count(entries, entry) == 0) entries.push_back(entry);
+    }
+    return entries;
+}
+
+}  // namespace hiplab::lab

@@ -1,0 +1,151 @@
+#include "lab/launch/program/gpu_build.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/errors.hpp"
+#include "base/os/files.hpp"
+#include "base/text.hpp"
+
+namespace hiplab::lab {
+namespace fs = std::filesystem;
+namespace {
+
+using Words = std::vector<std::string>;
+
+void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
+
+fs::path find_compiler(bool amd) {
+    const std::string name = amd ? "hipcc" : "nvcc";
+    const char* const chosen = std::getenv(amd ? "ROCM_PATH" : "CUDA_HOME");
+    for (const char* root : {chosen, amd ? "/opt/rocm" : "/usr/local/cuda"}) {
+        if (root == nullptr || root[0] == '\0') continue;
+        const fs::path path = fs::path(root) / "bin" / name;
+        if (access(path.c_str(), X_OK) == 0) return fs::absolute(path);
+    }
+    if (const auto path = find_program(name)) return fs::absolute(*path);
+    throw MachineError(
+        amd ? "a whole program is built for an AMD GPU by hipcc, which is not in ROCM_PATH, /opt/rocm or PATH. "
+              "Install it with `sudo apt-get install hipcc`, or use --device cpu."
+            : "a whole program is built for an NVIDIA GPU by nvcc, which is not in CUDA_HOME, /usr/local/cuda "
+              "or "
+              "PATH. Install the CUDA toolkit, or use --device cpu.");
+}
+
+// The folder of a library that was installed with this compiler.
+std::optional<fs::path> find_library(const fs::path& compiler, const std::string& name) {
+    const fs::path root = fs::canonical(compiler).parent_path().parent_path();
+    for (const char* folder : {"lib64", "lib", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"})
+        if (fs::exists(root / folder / ("lib" + name + ".so"))) return root / folder;
+    return {};
+}
+
+// Gives a folder a plain name.
+std::string link_folder(const fs::path& target, const fs::path& folder, const std::string& name) {
+    std::error_code error;
+    fs::remove(folder / name, error);
+    fs::create_directory_symlink(fs::absolute(target), folder / name, error);
+    if (error) throw MachineError(fmt::format("cannot write in {}: {}.", folder.string(), error.message()));
+    return name;
+}
+
+std::string definitions(const Words& defines) {
+    std::string text;
+    for (const std::string& define : defines) {
+        if (define.find_first_of("\r\n") != std::string::npos) throw InputError("-D takes a single line.");
+        const std::size_t sign = define.find('=');
+        const std::string name = define.substr(0, sign);
+        // The empty line keeps a final backslash from swallowing the next definition.
+        text += fmt::format("#undef {}\n#define {} {}\n\n", name.substr(0, name.find('(')), name,
+                            sign == std::string::npos ? "1" : define.substr(sign + 1));
+    }
+    return text;
+}
+
+std::string inclusion(const fs::path& file) {
+    const std::string path = fs::absolute(file).string();
+    if (path.find_first_of("\"\r\n") != std::string::npos) {
+        throw InputError(fmt::format(
+            "cannot build {} for a GPU: its path has a double quote or a line break in it. Rename it.", path));
+    }
+    return "#include \"" + path + "\"\n";
+}
+
+struct Sources {
+    Words gpu, c;  // Without their endings.
+};
+
+// For each file, one that includes it.
+Sources write_sources(const ProgramRequest& request, const fs::path& folder, bool amd) {
+    Sources sources;
+    for (const fs::path file : request.files) {
+        const bool plain_c = file.extension() == ".c";
+        std::string text = definitions(request.defines);
+        if (!plain_c && !amd) text += "#include <hiplab/cuda_12.h>\n";
+        if (file.extension() == ".cu" && amd) text += "#include <cuda_runtime.h>\n";
+        const std::string name = fmt::format("source{}", sources.gpu.size() + sources.c.size());
+        write_file(folder / (name + (plain_c ? ".c" : ".cu")), text + inclusion(file));
+        (plain_c ? sources.c : sources.gpu).push_back(name);
+    }
+    return sources;
+}
+
+}  // namespace
+
+Words gpu_build_command(const ProgramRequest& request, const fs::path& executable) {
+    const bool amd = request.device.backend == Backend::Hip;
+    const fs::path compiler = find_compiler(amd);
+    const fs::path folder = fs::absolute(executable).parent_path();
+    // nvcc tells its own tools the folder that it is run in.
+    if (!amd && fs::canonical(folder).string().find_first_of("$`\"\\") != std::string::npos) {
+        throw MachineError(fmt::format("nvcc cannot work in {}. Set TMPDIR to a folder with a plainer name.",
+                                       folder.string()));
+    }
+    const Sources sources = write_sources(request, folder, amd);
+
+    const std::string target = (amd ? "--offload-arch=" : "-arch=") + request.device.info.architecture;
+    Words common{"-O2", target};
+    for (const std::string& include : request.include_folders)
+        common.push_back("-I" + link_folder(include, folder, fmt::format("include{}", common.size())));
+    common.push_back("-I" +
+                     link_folder(data_folder() / (amd ? "cuda-on-hip" : "hip-on-cuda"), folder, "names"));
+
+    Words build = common;
+    if (amd) {
+        append(build, {"-std=c++17", "-Wno-unused-result", "-Wl,--as-needed,-z,noexecstack"});
+    } else {
+        // These let through what clang takes in HIP: std::min in a kernel, device lambdas and double4.
+        append(build, {"-std=c++17", "--expt-relaxed-constexpr", "--extended-lambda",
+                       "-D__NV_NO_VECTOR_DEPRECATION_DIAG", "-Wno-deprecated-gpu-targets",
+                       "-Xlinker=--as-needed", "-Xcompiler=-fopenmp"});
+    }
+    // A kernel may call a function in another file.
+    if (sources.gpu.size() > 1) build.emplace_back(amd ? "-fgpu-rdc" : "-rdc=true");
+    for (const std::string& name : sources.c) build.push_back(name + ".o");
+    for (const std::string& name : sources.gpu) build.push_back(name + ".cu");
+
+    // The linker leaves out a library that the program does not use.
+    std::string libraries;
+    for (const std::string& name : amd ? Words{"hipblas", "rocblas"} : Words{"cublas"}) {
+        if (const auto found = find_library(compiler, name)) {
+            append(build, {"-L" + link_folder(*found, folder, name), "-l" + name});
+            libraries = found->string();
+        }
+    }
+
+    std::string script = R"(cd "$1" && export TMPDIR=. LD_RUN_PATH="$2" HIP_PLATFORM=amd)";
+    // Debian's hipcc would take whichever lld is the system's default, which may be too old to read its files.
+    if (amd)
+        script += fmt::format(R"sh( COMPILER_PATH="$("$0" {} -print-resource-dir)/../../../bin")sh", target);
+    // hipcc cannot take C and HIP in one call.
+    for (const std::string& name : sources.c)
+        script += fmt::format(" && \"$0\" {} -c {}.c", join(common, " "), name);
+    script += fmt::format(R"( && "$0" {} -o built.tmp && mv built.tmp "$3")", join(build, " "));
+    return {
+        "sh", "-c", script, compiler.string(), folder.string(), libraries, fs::absolute(executable).string()};
+}
+
+}  // namespace hiplab::lab

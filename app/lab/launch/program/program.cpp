@@ -1,0 +1,217 @@
+#include "lab/launch/program/program.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+#include <fstream>
+#include <regex>
+
+#include "base/errors.hpp"
+#include "base/os/files.hpp"
+#include "base/os/scratch_folder.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
+#include "lab/launch/program/gpu_build.hpp"
+#include "lab/launch/program/schedule.hpp"
+#include "protocol/compiler_log.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+namespace fs = std::filesystem;
+using protocol::Activity;
+using protocol::FindingKind;
+
+constexpr std::size_t most_files = 200, most_output = std::size_t{1} << 20;
+constexpr double build_limit_seconds = 300;
+
+// A compiler would take these for an option, or for a file of options.
+std::string as_path(const std::string& path) {
+    return path.starts_with('-') || path.starts_with('@') ? "./" + path : path;
+}
+
+// Headers are left out: they are found by the files that include them.
+ProgramRequest validated(ProgramRequest request) {
+    const auto is_among = [](const std::string& file, std::initializer_list<std::string_view> extensions) {
+        return std::ranges::count(extensions, lower_case(fs::path(file).extension().string())) > 0;
+    };
+    if (request.files.size() > most_files)
+        throw InputError(fmt::format("a program may have up to {} files.", most_files));
+    for (std::string& file : request.files) {
+        read_text_file(file);
+        if (!is_among(file, {".hip", ".cpp", ".cc", ".cxx", ".cu", ".c", ".h", ".hpp", ".cuh"}))
+            throw InputError(file +
+                             " is not a source file: its name must end in .hip, .cpp, .cu or .c. The program's "
+                             "own arguments go after --.");
+        file = as_path(file);
+    }
+    std::erase_if(request.files,
+                  [&](const std::string& file) { return is_among(file, {".h", ".hpp", ".cuh"}); });
+    if (request.files.empty()) throw InputError("name the program's source file, such as main.hip.");
+    for (std::string& folder : request.include_folders) {
+        if (std::error_code ignored; !fs::is_directory(folder, ignored))
+            throw InputError("-I " + folder + ": there is no such folder.");
+        folder = as_path(folder);
+    }
+    for (const std::string& define : request.defines) {
+        const std::string name = define.substr(0, std::min(define.find_first_of("=("), std::size_t{1000}));
+        if (!std::regex_match(name, std::regex(R"([A-Za-z_]\w*)")))
+            throw InputError("-D " + define + ": write it as NAME or NAME=VALUE.");
+    }
+    return request;
+}
+
+// The compiler only knows that it has never heard of the name.
+void name_unsupported(protocol::Finding& error) {
+    static const std::regex missing(
+        R"((?:undeclared identifier|unknown type name) '((?:__)?(?:hip|cuda|cublas|curand|roc|(?:tex|surf)[123]D|__match_|__reduce_)\w*)'|'((?:hip|roc|cu|nv|mpi|mma|thrust/|cooperative_groups/)[\w/.]+)' file not found)");
+    static const std::regex allocating(
+        R"('(?:malloc|free)'.*__device__|'operator (?:new|delete).*device code)");
+    if (std::regex_search(error.message, allocating)) {
+        error.message =
+            "The CPU engine does not support malloc, free, new or delete in a kernel. Allocate with "
+            "hipMalloc before the launch.";
+    }
+    if (std::smatch match; std::regex_search(error.message, match, missing)) {
+        error.message +=
+            fmt::format("{} The CPU engine does not support {}{}: docs/supported.md lists what it has.",
+                        error.message.ends_with('?') ? "" : ".", match[match[1].matched ? 1 : 2].str(),
+                        match[1].matched ? ", if that is spelt right" : "");
+    }
+}
+
+void take_build(const protocol::Built& built, const Device& device, ProgramResult& result) {
+    result.build_seconds = built.seconds;
+    if (built.succeeded) {
+        result.warnings = built.log;
+        return;
+    }
+    const auto is_learners = [data = data_folder().string()](std::string_view file) {
+        return !file.starts_with("/usr/") && !file.starts_with("/opt/rocm") && !file.starts_with(data) &&
+               !file.starts_with('<');
+    };
+    result.report.findings = protocol::parse_errors(built.log, is_learners);
+    // A linker's own error says only that it failed.
+    if (protocol::Finding& first = result.report.findings.front();
+        first.line == 0 && first.message.starts_with("linker"))
+        first.detail = built.log;
+    if (device.is_gpu()) return;
+    std::ranges::for_each(result.report.findings, name_unsupported);
+    const auto repeats = std::ranges::unique(result.report.findings, {}, [](const protocol::Finding& finding) {
+        return std::tie(finding.message, finding.file, finding.line);
+    });
+    result.report.findings.erase(repeats.begin(), repeats.end());
+}
+
+// Runs the command with the request's streams. Gives nothing if it had to be stopped.
+std::optional<Ending> attend(const std::vector<std::string>& command, const ProgramRequest& request,
+                             std::optional<double> limit, const std::function<bool()>& abandon,
+                             ProgramResult& result) {
+    // With hiplab's own terminal, it must be in hiplab's own group to read from it.
+    Process child(command, request.input ? Process::Group::Own : Process::Group::Shared,
+                  request.input ? Process::Streams::Piped : Process::Streams::Inherited);
+    const Stopwatch stopwatch;
+    const auto keep = [&](std::string_view text, bool /*is_error*/) {
+        result.output_cut |= result.output.size() + text.size() > most_output;
+        result.output += text.substr(0, most_output - result.output.size());
+    };
+    const auto stop = [&] {
+        result.cancelled = abandon && abandon();
+        return result.cancelled || (limit && stopwatch.seconds() > *limit);
+    };
+    const bool has_ended = child.converse(request.input.value_or(""), keep, stop);
+    result.run_seconds = stopwatch.seconds();
+    if (has_ended) {
+        if (request.input) child.kill();  // Whatever it has left behind.
+        return child.wait();
+    }
+    if (!result.cancelled) {
+        result.report.findings.push_back(
+            {FindingKind::Timeout, 0,
+             fmt::format("The program was still running after {:g} s. Does a loop never end? If it only has a "
+                         "lot to do, give it a longer --timeout.",
+                         *limit)});
+    }
+    return std::nullopt;
+}
+
+void run_on_engine(const ProgramRequest& request, const fs::path& folder, const std::function<bool()>& abandon,
+                   ProgramResult& result) {
+    const fs::path host = program_folder() / "hiplab-program";
+    if (!fs::exists(host)) throw MachineError("hiplab was built without the CPU engine. Run `hiplab doctor`.");
+    write_file(
+        folder / protocol::job_file,
+        encode(protocol::ProgramJob{request.files, request.include_folders, request.defines, request.arguments,
+                                    request.options, request.timeout_seconds, request.input.has_value()}));
+    // It keeps its own time, from the end of the build.
+    const std::optional<double> limit =
+        request.timeout_seconds ? std::optional(*request.timeout_seconds + build_limit_seconds) : std::nullopt;
+    result.ending = attend({host, folder}, request, limit, abandon, result);
+
+    std::optional<protocol::Built> built;
+    std::ifstream file(folder / protocol::events_file, std::ios::binary);
+    for (protocol::ProgramEvent& event :
+         protocol::decode_events(std::string(std::istreambuf_iterator<char>(file), {}))) {
+        if (const auto* failure = std::get_if<std::string>(&event)) throw MachineError(*failure);
+        if (auto* latest = std::get_if<protocol::Built>(&event)) built = std::move(*latest);
+        if (auto* report = std::get_if<protocol::Report>(&event)) result.report = std::move(*report);
+        if (auto* activity = std::get_if<Activity>(&event)) result.timeline.push_back({std::move(*activity)});
+    }
+    std::ranges::sort(result.timeline, {}, [](const ProgramStep& step) { return step.activity.number; });
+    result.timeline_cut = result.timeline.size() > protocol::most_activities;
+    if (result.timeline_cut) result.timeline.pop_back();
+    if (request.gpu) schedule(*request.gpu, result.timeline);
+    // The engine's own waits, as the program ends, are none of the learner's.
+    std::erase_if(result.timeline, [](const ProgramStep& step) {
+        return step.activity.kind == Activity::Kind::Wait && step.activity.line == 0;
+    });
+    if (!built) {
+        if (!result.ending || result.ending->signal == SIGINT) return;
+        throw MachineError("the program's builder ended unexpectedly (" + result.ending->describe() +
+                           "). Run `hiplab doctor`.");
+    }
+    take_build(*built, request.device, result);
+    result.run_seconds = std::max(0.0, result.run_seconds - built->seconds);
+    const auto ends_it = [](const protocol::Finding& finding) {
+        return finding.kind == FindingKind::CompileError || finding.kind == FindingKind::Timeout;
+    };
+    if (std::ranges::any_of(result.report.findings, ends_it)) result.ending.reset();
+}
+
+void run_on_gpu(const ProgramRequest& request, const fs::path& folder, const std::function<bool()>& abandon,
+                ProgramResult& result) {
+    const fs::path executable = folder / "program";
+    const Stopwatch stopwatch;
+    const CommandResult built = run_command(gpu_build_command(request, executable));
+    take_build({built.ending.succeeded(), built.output + built.errors, stopwatch.seconds()}, request.device,
+               result);
+    if (!built.ending.succeeded()) return;
+
+    // The program asks for device 0. If the user has hidden devices already, the ordinal counts within those.
+    const char* setting =
+        request.device.backend == Backend::Cuda ? "CUDA_VISIBLE_DEVICES" : "HIP_VISIBLE_DEVICES";
+    const char* visible = std::getenv(setting);
+    const std::vector<std::string_view> listed = split(visible != nullptr ? visible : "", ',');
+    const std::uint32_t ordinal = request.device.ordinal;
+    std::vector<std::string> command;
+    if (ordinal != 0)
+        command = {"env", fmt::format("{}={}", setting,
+                                      ordinal < listed.size() ? std::string(listed[ordinal])
+                                                              : std::to_string(ordinal))};
+    command.push_back(executable);
+    command.insert(command.end(), request.arguments.begin(), request.arguments.end());
+    result.ending = attend(command, request, request.timeout_seconds, abandon, result);
+}
+
+}  // namespace
+
+ProgramResult run_program(const ProgramRequest& request, const std::function<bool()>& abandon) {
+    const ProgramRequest valid = validated(request);
+    const ScratchFolder scratch;
+    ProgramResult result;
+    (valid.device.is_gpu() ? run_on_gpu : run_on_engine)(valid, scratch.path, abandon, result);
+    return result;
+}
+
+}  // namespace hiplab::lab

@@ -1,0 +1,46 @@
+// Builds and runs a whole program, one with its own main().
+#pragma once
+
+#include <functional>
+
+#include "base/os/process.hpp"
+#include "estimate/model.hpp"
+#include "lab/launch/devices/device.hpp"
+#include "protocol/program.hpp"
+
+namespace hiplab::lab {
+
+struct ProgramRequest {
+    std::vector<std::string> files, include_folders, defines, arguments;
+    Device device;  // Checking, shuffling and the timeline need the CPU engine.
+    protocol::ProgramOptions options;
+    std::optional<double> timeout_seconds;     // For the run, not the build.
+    std::shared_ptr<const estimate::Gpu> gpu;  // For the timeline's estimates.
+    // With this as its standard input, the program's output is kept. Without, it has hiplab's own streams.
+    std::optional<std::string> input;
+};
+
+struct ProgramStep {
+    protocol::Activity activity;
+    std::optional<double> estimated_ms;          // Of a copy, a fill, or a launch that was counted.
+    std::optional<estimate::Estimate> estimate;  // Of such a launch.
+    double start_ms = 0, end_ms = 0;             // On the GPU that the estimates are for.
+};
+
+struct ProgramResult {
+    protocol::Report report;       // Compile errors and a time-out are among the findings.
+    std::string warnings;          // The compiler's, in its own words.
+    std::optional<Ending> ending;  // Nothing if it did not build, or was stopped.
+    bool cancelled = false;
+    std::string output;  // Standard output and error together.
+    bool output_cut = false;
+    std::vector<ProgramStep> timeline;  // In the order of the program's calls.
+    bool timeline_cut = false;
+    double build_seconds = 0, run_seconds = 0;
+};
+
+// `abandon` is asked often, and true cancels. Throws InputError for a file that cannot be used, and
+// MachineError.
+ProgramResult run_program(const ProgramRequest& request, const std::function<bool()>& abandon = {});
+
+}  // namespace hiplab::lab

@@ -1,0 +1,284 @@
+#include "lab/launch/request.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace hiplab::lab {
+namespace {
+
+using course::Expression;
+using course::Variables;
+using protocol::Dim3;
+
+constexpr std::uint32_t most_rounds = 100'000;
+
+template <class T>
+T evaluate_as(const Expression& expression, const Variables& variables, double least) {
+    return static_cast<T>(
+        std::clamp<double>(std::ceil(expression.evaluate(variables)), least, std::numeric_limits<T>::max()));
+}
+
+Dim3 evaluate_shape(const std::vector<Expression>& axes, const Variables& variables) {
+    Dim3 shape;
+    for (std::size_t axis = 0; axis < axes.size(); ++axis)
+        shape[axis] = evaluate_as<std::uint32_t>(axes[axis], variables, 1);
+    return shape;
+}
+
+std::uint64_t saturating_product(std::uint64_t a, std::uint64_t b) {
+    std::uint64_t product = 0;
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
+Coverage find_coverage(const Request& request, Dim3 needed, Dim3 each, Dim3 grid) {
+    Coverage coverage{.elements = needed.volume(),
+                      .threads = saturating_product(grid.volume(), request.block.volume())};
+    std::uint64_t busy = 1, covered = 1, copies = 1;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const std::uint64_t threads = std::uint64_t{grid[axis]} * request.block[axis];
+        busy *= std::min<std::uint64_t>(threads, (needed[axis] - 1) / each[axis] + 1);
+        covered *= std::min<std::uint64_t>(saturating_product(threads, each[axis]), needed[axis]);
+        if (axis >= request.variant->task.threads.size()) copies = saturating_product(copies, threads);
+    }
+    coverage.idle = coverage.threads - std::min(coverage.threads, saturating_product(busy, copies));
+    coverage.repeating = coverage.threads - coverage.idle - busy;
+    coverage.missing = request.variant->loops ? 0 : coverage.elements - covered;
+    coverage.most_per_thread = (coverage.elements - coverage.missing + busy - 1) / busy;
+    return coverage;
+}
+
+protocol::Tolerance tolerance_of(const course::Task& task, const Variables& variables) {
+    return {task.absolute_tolerance.evaluate(variables), task.relative_tolerance.evaluate(variables),
+            task.mismatch_share.evaluate(variables)};
+}
+
+protocol::Function make_function(const course::Invocation& call, const course::Task& task,
+                                 const Variables& variables) {
+    protocol::Function function{call.function};
+    for (const std::string& text : call.arguments) {
+        if (const std::optional<std::uint32_t> buffer = task.find_buffer(text)) {
+            function.arguments.push_back(
+                {text, task.buffers[*buffer].type, static_cast<std::int32_t>(*buffer)});
+        } else if (const std::optional<Expression> real = course::float_argument(text)) {
+            function.arguments.push_back(
+                {.name = real->text, .type = protocol::ElementType::Float, .value = real->evaluate(variables)});
+        } else {
+            function.arguments.push_back(
+                {.name = text,
+                 .value = static_cast<double>(evaluate_as<std::int32_t>({text}, variables, INT32_MIN))});
+        }
+    }
+    return function;
+}
+
+std::uint32_t rounds_of(const course::Variant& variant, const Variables& variables) {
+    return std::min(evaluate_as<std::uint32_t>(variant.rounds, variables, 1), most_rounds);
+}
+
+// The first that has the learner's shape and is given the first output, or else just the first of that shape.
+std::uint32_t find_focus(const course::Variant& variant) {
+    const std::string& output =
+        std::ranges::find(variant.task.buffers, protocol::Role::Output, &course::BufferRule::role)->name;
+    const auto rank = [&](const course::PassRule& pass) {
+        return std::pair(!pass.grid.empty() || !pass.block.empty(),
+                         std::ranges::count(pass.kernel.arguments, output) == 0);
+    };
+    return static_cast<std::uint32_t>(std::ranges::min_element(variant.passes, {}, rank) -
+                                      variant.passes.begin());
+}
+
+std::optional<protocol::Finding> find_refusal(const Request& request) {
+    const course::Variant& variant = *request.variant;
+    const Dim3 block = request.block;
+    const auto refusal = [](std::string message) {
+        return protocol::Finding{protocol::FindingKind::InvalidLaunch, 0, std::move(message)};
+    };
+    if (variant.square_block && (block.x != block.y || block.z != 1)) {
+        return refusal(fmt::format("The {} variant needs a square block, such as {}, and {} is not one.",
+                                   variant.id, format_shape(variant.block), format_shape(block)));
+    }
+    if (!variant.needs || variant.needs->test.evaluate(launch_variables(request)) != 0) return std::nullopt;
+    return refusal(fmt::format("The {} variant needs {}. The block is {}.", variant.id, variant.needs->says,
+                               format_shape(block)));
+}
+
+}  // namespace
+
+void Request::choose_variant(std::shared_ptr<const course::Variant> next) {
+    // A block is worth keeping only between variants that lay their threads out alike.
+    const bool is_alike =
+        variant && variant->task.threads.size() == next->task.threads.size() && !variant->is_program;
+    variant = std::move(next);
+    if (variant->has_shape() && (!is_alike || find_refusal(*this))) block = variant->block;
+}
+
+void Request::choose_picture(media::Picture next) {
+    picture = std::move(next);
+    size = {picture.width, picture.height};
+}
+
+Request default_request(std::shared_ptr<const course::Lesson> lesson) {
+    Request request{.variant = lesson->variants.front(),
+                    .size = lesson->default_size,
+                    .block = lesson->variants.front()->block};
+    request.lesson = std::move(lesson);
+    return request;
+}
+
+Request request_for(const Request& base, const course::Settings& settings) {
+    const course::Lesson& lesson = *base.lesson;
+    Request request = default_request(base.lesson);
+    if (!settings.variant.empty()) request.variant = lesson.variant(settings.variant);
+    if (lesson.takes_picture()) {
+        request.choose_picture(media::load_picture(
+            settings.picture.empty() ? lesson.picture : lesson.find_picture(settings.picture),
+            lesson.takes_colours()));
+    }
+    request.size = settings.size.value_or(request.size);
+    request.block =
+        settings.block.value_or(request.variant->has_shape() ? request.variant->block : request.block);
+    request.grid = settings.grid;
+    request.knobs = settings.knobs;
+    request.options.wavefront = settings.wavefront.value_or(request.options.wavefront);
+    request.options.shuffle = settings.shuffle;
+    const bool needs_engine = settings.on_engine || settings.wavefront || settings.shuffle ||
+                              (request.variant->flaw && request.variant->flaw->finding);
+    if (!needs_engine || !base.device.is_gpu()) request.device = base.device;
+    request.gpu = base.gpu;
+    request.timeout_seconds = base.timeout_seconds;
+    return request;
+}
+
+course::Settings settings_of(const Request& request) {
+    const course::Lesson& lesson = *request.lesson;
+    const course::Variant& variant = *request.variant;
+    course::Settings settings{.grid = request.grid, .shuffle = request.options.shuffle};
+    const bool is_lessons = std::ranges::count(lesson.variants, variant.id, &course::Variant::id) +
+                                std::ranges::count(lesson.guide.exercises, variant.id, &course::Exercise::id) >
+                            0;
+    if (is_lessons && variant.id != lesson.variants.front()->id) settings.variant = variant.id;
+    const course::Size usual = lesson.takes_picture()
+                                   ? course::Size{request.picture.width, request.picture.height}
+                                   : lesson.default_size;
+    if (request.size != usual) settings.size = request.size;
+    if (variant.has_shape() && request.block != variant.block) settings.block = request.block;
+    const Variables variables = launch_variables(request);
+    for (const course::Knob& knob : variant.knobs) {
+        if (variables.at(knob.id) != knob.initial) settings.knobs[knob.id] = variables.at(knob.id);
+    }
+    if (request.options.wavefront != protocol::LaunchOptions{}.wavefront)
+        settings.wavefront = request.options.wavefront;
+    return settings;
+}
+
+Variables launch_variables(const Request& request) {
+    Variables variables = request.lesson->variables(request.size);
+    course::add_launch_variables(variables, *request.variant, request.block, request.knobs);
+    return variables;
+}
+
+Request inspection_of(Request request, protocol::Inspection inspection) {
+    if (inspection.kind == protocol::Inspection::Kind::Demand)
+        request.options.wavefront = static_cast<std::uint32_t>(request.gpu->wavefront);
+    request.options.inspection = std::move(inspection);
+    request.options.previews = false;
+    request.options.frame.reset();
+    request.device = {};
+    return request;
+}
+
+Request at_small_size(Request request) {
+    request.size = request.lesson->small_size;
+    request.grid.reset();
+    return request;
+}
+
+Plan make_plan(const Request& request) {
+    const course::Variant& variant = *request.variant;
+    const course::Task& task = variant.task;
+    const Variables variables = launch_variables(request);
+    Plan plan{.bytes = task.bytes.evaluate(variables),
+              .flops = task.flops ? task.flops->evaluate(variables) : 0,
+              .tolerance = tolerance_of(task, variables)};
+    if (!variant.has_shape()) return plan;
+
+    const Dim3 needed = evaluate_shape(task.threads, variables),
+               each = evaluate_shape(variant.covers, variables);
+    plan.automatic_grid = evaluate_shape(variant.grid, variables);
+    for (std::size_t axis = 0; variant.grid.empty() && axis < 3; ++axis) {
+        plan.automatic_grid[axis] = (needed[axis] - 1) / each[axis] / request.block[axis] + 1;
+    }
+    plan.grid = request.grid.value_or(plan.automatic_grid);
+    plan.coverage = find_coverage(request, needed, each, plan.grid);
+    plan.launches = rounds_of(variant, variables) * std::max<std::size_t>(variant.passes.size(), 1);
+    plan.refusal = find_refusal(request);
+    return plan;
+}
+
+protocol::Problem make_problem(const Request& request, const media::Picture& picture) {
+    const course::Task& task = request.variant->task;
+    const Variables variables = launch_variables(request);
+    const auto make_host_call = [&](const course::HostCode& code) {
+        return protocol::HostCall{code.source, make_function(code.call, task, variables)};
+    };
+    protocol::Problem problem{.loop = make_host_call(task.loop), .tolerance = tolerance_of(task, variables)};
+    if (task.prepare) problem.prepare = make_host_call(*task.prepare);
+    for (const course::BufferRule& rule : task.buffers) {
+        const Dim3 shape = evaluate_shape(rule.shape, variables);
+        protocol::Buffer& buffer = problem.buffers.emplace_back(
+            protocol::Buffer{rule.name, rule.type, rule.role, rule.view, shape.x, shape.y});
+        if (rule.role == protocol::Role::Picture)
+            buffer.pixels = rule.type == protocol::ElementType::Colour ? colours_of(picture) : picture.pixels;
+        if (const std::optional<std::uint32_t> input = task.find_buffer(rule.start)) {
+            buffer.start = static_cast<std::int32_t>(*input);
+        } else if (!rule.start.empty()) {
+            buffer.start = protocol::Buffer::zeros;
+        }
+        buffer.match = rule.match;
+    }
+    return problem;
+}
+
+protocol::Call make_call(const Request& request, const Plan& plan) {
+    const course::Variant& variant = *request.variant;
+    const course::Task& task = variant.task;
+    Variables variables = launch_variables(request);
+    if (variant.is_library)
+        return protocol::LibraryCall{variant.routine, make_function(task.kernel, task, variables).arguments};
+
+    protocol::KernelCall call{
+        .source = variant.source, .focus = find_focus(variant), .rounds = rounds_of(variant, variables)};
+    for (const auto& [name, value] : variant.defines)
+        call.defines.push_back(
+            fmt::format("{}={}", name, evaluate_as<std::int32_t>(value, variables, INT32_MIN)));
+    variables.insert({{"grid_x", plan.grid.x}, {"grid_y", plan.grid.y}, {"grid_z", plan.grid.z}});
+    for (const course::PassRule& pass :
+         variant.passes.empty() ? std::vector{course::PassRule{task.kernel}} : variant.passes) {
+        call.passes.push_back(
+            {make_function(pass.kernel, task, variables),
+             pass.grid.empty() ? plan.grid : evaluate_shape(pass.grid, variables),
+             pass.block.empty() ? request.block : evaluate_shape(pass.block, variables),
+             evaluate_as<std::uint32_t>(pass.shared_bytes.value_or(variant.shared_bytes), variables, 0)});
+    }
+    for (const auto& [symbol, buffer] : variant.constants)
+        call.constants.push_back({symbol, task.find_buffer(buffer).value()});
+    for (const std::string& buffer : variant.swap) call.swap.push_back(task.find_buffer(buffer).value());
+    return call;
+}
+
+protocol::Frame make_frame(const Request& request, std::vector<protocol::Dab> dabs) {
+    const course::Animation& animation = request.lesson->animation.value();
+    const course::Task& task = request.variant->task;
+    return {task.find_buffer(animation.output).value(), task.find_buffer(animation.input).value(),
+            std::move(dabs)};
+}
+
+bool is_animated(const Request& request) {
+    const std::optional<course::Animation>& animation = request.lesson->animation;
+    const course::Task& task = request.variant->task;
+    return animation && task.find_buffer(animation->output) && task.find_buffer(animation->input);
+}
+
+}  // namespace hiplab::lab

@@ -1,0 +1,76 @@
+// What a learner asks for, and what follows from it before anything runs.
+#pragma once
+
+#include "course/lesson.hpp"
+#include "estimate/gpu.hpp"
+#include "lab/launch/devices/device.hpp"
+#include "media/picture.hpp"
+
+namespace hiplab::lab {
+
+constexpr double default_timeout_seconds = 10;
+
+struct Request {
+    std::shared_ptr<const course::Lesson> lesson;
+    std::shared_ptr<const course::Variant> variant;
+    course::Size size;
+    protocol::Dim3 block;
+    std::optional<protocol::Dim3> grid;  // Follows the size and the block unless it is set.
+    course::KnobValues knobs;
+    media::Picture picture;  // If the lesson takes one. It is scaled to the size.
+    Device device;
+    std::shared_ptr<const estimate::Gpu> gpu;  // For estimates.
+    double timeout_seconds = default_timeout_seconds;
+    protocol::LaunchOptions options;
+
+    // Changes the variant, keeping the block if the new one allows it.
+    void choose_variant(std::shared_ptr<const course::Variant> next);
+    void choose_picture(media::Picture next);
+};
+
+// The lesson's first variant at its defaults. It has no picture yet.
+Request default_request(std::shared_ptr<const course::Lesson> lesson);
+
+// The lesson at its defaults, changed by the settings, with the device, the GPU and the time limit of `base`.
+// What only the CPU engine can show, or what would harm a GPU, goes to the engine. Throws InputError.
+Request request_for(const Request& base, const course::Settings& settings);
+// Those in which the request differs from its lesson's defaults. It says nothing of the picture.
+course::Settings settings_of(const Request& request);
+
+// The size, the block and the knobs, by their names in expressions.
+course::Variables launch_variables(const Request& request);
+
+// The request as a question for the CPU engine, whichever device it was for.
+Request inspection_of(Request request, protocol::Inspection inspection);
+
+// The request at the lesson's small and awkward size, with the grid that this size needs.
+Request at_small_size(Request request);
+
+// How a launch's threads meet the problem's elements.
+struct Coverage {
+    std::uint64_t elements = 0, threads = 0;
+    std::uint64_t idle = 0;       // Threads with no element.
+    std::uint64_t missing = 0;    // Elements with no thread.
+    std::uint64_t repeating = 0;  // Threads along an axis that the problem does not have.
+    std::uint64_t most_per_thread = 1;
+};
+
+struct Plan {
+    protocol::Dim3 automatic_grid, grid;
+    Coverage coverage;
+    std::uint64_t launches = 1;
+    double bytes = 0, flops = 0;
+    protocol::Tolerance tolerance;
+    std::optional<protocol::Finding> refusal;  // The variant does not allow this block or these knobs.
+};
+
+Plan make_plan(const Request& request);
+// `picture` is the request's, already scaled.
+protocol::Problem make_problem(const Request& request, const media::Picture& picture);
+protocol::Call make_call(const Request& request, const Plan& plan);
+// Whether its variant has the buffers of its lesson's animation.
+bool is_animated(const Request& request);
+// For a launch that goes on from the last frame of the lesson's animation, after painting at these places.
+protocol::Frame make_frame(const Request& request, std::vector<protocol::Dab> dabs);
+
+}  // namespace hiplab::lab

@@ -1,0 +1,62 @@
+// All that is known of one launch. The window draws this record and the command line prints it.
+#pragma once
+
+#include "estimate/model.hpp"
+#include "lab/launch/request.hpp"
+
+namespace hiplab::lab {
+
+// Why a launch came to nothing, when the learner's code is not to blame.
+struct Trouble {
+    enum class Cause : std::uint8_t { TooLarge, TooSlow, Machine, Cancelled };
+
+    Cause cause = Cause::Machine;
+    std::string reason;
+};
+
+struct ProgramResult;
+
+struct Result {
+    std::uint64_t ticket = 0;
+    Request request;
+    Plan plan;
+
+    std::optional<Trouble> trouble;
+    std::vector<protocol::Finding> findings;
+    protocol::Timings timings;
+    double waited_seconds = 0;  // For a connection, an allocation or a turn on the device.
+    std::optional<protocol::Verdict> verdict;
+    bool awaits_verdict = false;  // The same ticket will be reported once more.
+    std::string printed;
+    bool printed_more = false;
+
+    // Only if the request asked for previews. `expected` is of outputs that are wrong or are one number.
+    std::vector<protocol::Preview> inputs, outputs, expected;
+
+    // Only if the variant is a whole program. Its verdict is of one element: the exit status.
+    std::shared_ptr<const ProgramResult> program;
+
+    // Only if the request was an inspection. A Demand brings an estimate with it.
+    std::optional<protocol::Insight> insight;
+    std::optional<estimate::Estimate> estimate;
+
+    template <class Answer>
+    const Answer* insight_as() const {
+        return insight ? std::get_if<Answer>(&*insight) : nullptr;
+    }
+
+    bool is_correct() const { return verdict && verdict->wrong == 0 && findings.empty() && !trouble; }
+    // A rate would flatter a kernel that skips its work, so only a right answer has one.
+    std::optional<double> gigabytes_per_second() const { return rate(plan.bytes); }
+    std::optional<double> gigaflops() const { return rate(plan.flops); }
+    // Repeated launches then time the cache, not the device's memory.
+    bool fits_in_cache() const { return plan.bytes <= static_cast<double>(request.device.info.cache); }
+
+private:
+    std::optional<double> rate(double amount) const {
+        if (!is_correct() || amount == 0 || !timings.kernel || timings.kernel->median <= 0) return std::nullopt;
+        return amount / timings.kernel->median / 1e6;
+    }
+};
+
+}  // namespace hiplab::lab

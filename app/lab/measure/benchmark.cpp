@@ -1,0 +1,116 @@
+#include "lab/measure/benchmark.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/os/files.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+constexpr std::string_view tuned = "tuned";
+// Far beyond any cache, and yet the answer is checked in seconds.
+constexpr double most_bytes = 1.7e9, most_flops = 1.4e11;
+
+bool has_same_job(const course::Task& a, const course::Task& b) {
+    return a.loop.source == b.loop.source && a.loop.call.function == b.loop.call.function;
+}
+
+}  // namespace
+
+bool is_tuned(const course::Lesson& lesson) {
+    return std::ranges::count(lesson.variants, tuned, &course::Variant::id) > 0;
+}
+
+course::Size bench_size(Request request) {
+    const course::Lesson& lesson = *request.lesson;
+    // In another lesson an element may cost the loop any amount of work that `work` does not tell of.
+    const std::uint64_t longest = is_tuned(lesson) ? lesson.max_size : lesson.slider_max;
+    const double room = request.device.is_gpu()
+                            ? std::min(most_bytes, static_cast<double>(request.device.info.memory) / 2)
+                            : most_bytes;
+    course::Size size{1, 1};
+    for (std::uint64_t side = 2; side <= longest; side *= 2) {
+        request.size = {side, lesson.size_names.size() == 1 ? 1 : side};
+        if (const Plan plan = make_plan(request); plan.bytes > room || plan.flops > most_flops) break;
+        size = request.size;
+    }
+    return size;
+}
+
+Ceiling find_ceiling(BlockingSession& session, const Request& request) {
+    return request.device.is_gpu() ? measure_ceiling(session, request.device)
+                                   : Ceiling{request.gpu->memory_gb_per_s, request.gpu->peak_gflops()};
+}
+
+Benchmark::Benchmark(const Request& base) : sweep(base, Sweep::Over::Variants) {
+    const course::Lesson& lesson = *base.lesson;
+    if (const auto file = lesson.folder / "quick-loop.cpp"; std::filesystem::exists(file))
+        quick_loop_ = read_text_file(file);
+    // A learner's own kernel stands for the first variant, and is kept even if that does another job.
+    const auto model = is_tuned(lesson) ? lesson.variant(tuned) : sweep.points.front().request.variant;
+    std::erase_if(sweep.points, [&](const Sweep::Point& point) {
+        const auto& variant = point.request.variant;
+        return std::ranges::count(lesson.variants, variant) > 0 && !has_same_job(variant->task, model->task);
+    });
+    for (Sweep::Point& point : sweep.points) point.request.block = point.request.variant->block;
+}
+
+std::optional<Request> Benchmark::next() const {
+    std::optional<Request> request = sweep.next();
+    if (request && !quick_loop_.empty() && has_same_job(request->variant->task, request->lesson->task)) {
+        course::Variant variant = *request->variant;
+        variant.task.loop.source = quick_loop_;
+        request->variant = std::make_shared<course::Variant>(std::move(variant));
+    }
+    return request;
+}
+
+std::vector<Benchmark::Row> Benchmark::rows() const {
+    const auto library = std::ranges::find_if(sweep.points, [](const Sweep::Point& point) {
+        return point.request.variant->is_library && point.kernel_ms;
+    });
+    std::vector<Row> rows;
+    for (const Sweep::Point& point : sweep.points) {
+        Row& row = rows.emplace_back(Row{&point});
+        const double nanoseconds = point.kernel_ms.value_or(0) * 1e6;
+        if (nanoseconds <= 0) continue;
+        const Plan plan = make_plan(point.request);
+        row.gb_per_s = plan.bytes / nanoseconds;
+        if (plan.flops > 0) row.gflop_per_s = plan.flops / nanoseconds;
+        row.of_ceiling = least_ms(plan) * 1e6 / nanoseconds;
+        if (library != sweep.points.end()) row.of_library = library->kernel_ms.value_or(0) * 1e6 / nanoseconds;
+    }
+    return rows;
+}
+
+bool Benchmark::fits_in_cache() const {
+    const Request& request = sweep.points.front().request;
+    return make_plan(request).bytes <=
+           (sweep.is_measured() ? static_cast<double>(request.device.info.cache) : request.gpu->cache_bytes);
+}
+
+double Benchmark::least_ms(const Plan& plan) const {
+    return std::max(plan.bytes / ceiling.gb_per_s, plan.flops / ceiling.gflop_per_s) / 1e6;
+}
+
+std::string conclude(const Benchmark& bench) {
+    std::vector<Benchmark::Row> rows = bench.rows();
+    std::erase_if(rows, [](const Benchmark::Row& row) {
+        return !row.of_ceiling || row.point->request.variant->is_library;
+    });
+    if (rows.empty()) return "No kernel has a time.";
+    const Benchmark::Row& best =
+        std::ranges::min(rows, {}, [](const Benchmark::Row& row) { return row.point->kernel_ms; });
+    // The model charges for instructions that a GPU's compiler saves in the most heavily tuned code.
+    const bool is_doubtful =
+        !bench.sweep.is_measured() && best.point->request.variant->id == tuned && best.of_ceiling < 0.6;
+    return fmt::format("The fastest kernel, {}, reaches {}{:.0f}% of the ceiling.{}",
+                       best.point->request.variant->title,
+                       best.of_library ? fmt::format("{:.2f}× the library's speed and ", *best.of_library) : "",
+                       100 * best.of_ceiling.value(),
+                       is_doubtful ? " Tuned code can be nearly twice as fast as its estimate." : "");
+}
+
+}  // namespace hiplab::lab

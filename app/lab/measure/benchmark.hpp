@@ -1,0 +1,51 @@
+// A lesson's variants at a large size, beside the library and the most that the device can do.
+#pragma once
+
+#include "lab/measure/calibration.hpp"
+#include "lab/measure/sweep.hpp"
+
+namespace hiplab::lab {
+
+// Whether it has a variant called "tuned", which marks the lessons that are about speed.
+bool is_tuned(const course::Lesson& lesson);
+
+// The largest power of two that the lesson allows, the device has room for, and the serial loop can check.
+course::Size bench_size(Request request);
+
+// Measured on a GPU, and otherwise taken from the profile. Throws MachineError.
+Ceiling find_ceiling(BlockingSession& session, const Request& request);
+
+class Benchmark {
+public:
+    struct Row {
+        const Sweep::Point* point = nullptr;
+        // Only if the point has a time, which on a GPU means that its answer was right.
+        std::optional<double> gb_per_s, gflop_per_s;
+        // Its speed as a share of the library's, and of what memory or arithmetic allows, whichever is less.
+        std::optional<double> of_library, of_ceiling;
+    };
+
+    // Takes the variants that do the same job, each with its own block. Throws as Sweep does.
+    explicit Benchmark(const Request& base);
+
+    // As the sweep's, but checked by the lesson's quick loop if it has one. Its result goes to the sweep.
+    std::optional<Request> next() const;
+
+    // They point into `sweep`, and fill in as it is run.
+    std::vector<Row> rows() const;
+    // Repeated launches then time the cache, and may pass the ceiling.
+    bool fits_in_cache() const;
+    // The least time that memory and arithmetic allow for this job.
+    double least_ms(const Plan& plan) const;
+
+    Ceiling ceiling;  // To be set before any point has a time.
+    Sweep sweep;
+
+private:
+    std::string quick_loop_;
+};
+
+// How the fastest kernel stands to the library and the ceiling, in a sentence.
+std::string conclude(const Benchmark& bench);
+
+}  // namespace hiplab::lab

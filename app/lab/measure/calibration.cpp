@@ -1,0 +1,210 @@
+#include "lab/measure/calibration.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <sstream>
+
+#include "base/errors.hpp"
+#include "base/os/files.hpp"
+#include "lab/launch/program/program.hpp"
+#include "lab/report/wording.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+using protocol::Role;
+
+// The values of TEST in assets/calibration.hip.
+enum Test : std::uint8_t {
+    Nothing,
+    Copy,
+    CacheReads,
+    SharedPasses,
+    MultiplyAdds,
+    LoadChain,
+    OneAtomic,
+    SpreadAtomics,
+    Integers,
+    Doubles,
+    Specials
+};
+
+// Calibration goes the way of any launch, as a lesson whose answer does not matter.
+Request make_request(course::Variant variant, std::initializer_list<const char*> buffers,
+                     const std::vector<course::Expression>& shape, double n) {
+    course::Task& task = variant.task;
+    task = {.kernel = {"probe"}, .threads = {{"1"}}};
+    for (const std::string name : buffers) {
+        task.buffers.push_back({name, protocol::ElementType::Float, name == "c" ? Role::Output : Role::Random,
+                                protocol::View::Matrix, shape});
+        task.kernel.arguments.push_back(name);
+    }
+    task.kernel.arguments.emplace_back("n");
+    task.loop = {"template <class... T> void probe(T...) {}", task.kernel};
+    return {std::make_shared<course::Lesson>(course::Lesson{.size_names = {"n"}}),
+            std::make_shared<course::Variant>(std::move(variant)),
+            {static_cast<std::uint64_t>(n)}};
+}
+
+class Calibrator {
+public:
+    Calibrator(BlockingSession& session, Device device) : session_(session), device_(std::move(device)) {}
+
+    protocol::Timings run(Test test, double n, double blocks, std::uint32_t threads, double steps = 1) {
+        Request request =
+            make_request({.source = source_,
+                          .defines = {{"TEST", {std::to_string(test)}}, {"STEPS", {std::to_string(steps)}}}},
+                         {"a", "c"}, {{"n"}}, n);
+        request.block = {threads};
+        request.grid = protocol::Dim3{static_cast<std::uint32_t>(blocks)};
+        return launch(request);
+    }
+
+    // In nanoseconds, less the cost of a launch.
+    double time(Test test, double n, double blocks, std::uint32_t threads, double steps = 1) {
+        return net(run(test, n, blocks, threads, steps));
+    }
+
+    double gemm_ns(double n) {
+        const Request request = make_request({.is_library = true}, {"a", "b", "c"}, {{"n"}, {"n"}}, n);
+        return launch(request).kernel.value().median * 1e6;
+    }
+
+    // Up and down, in GB/s.
+    std::pair<double, double> copy_rates(double n, double latency_us) {
+        const protocol::Timings copies = run(Nothing, n, 1, 1);
+        const auto rate = [&](const protocol::Timing& timing) {
+            return n * sizeof(float) / std::max(timing.median * 1e6 - latency_us * 1e3, 1.0);
+        };
+        return {rate(copies.upload.value()), rate(copies.download.value())};
+    }
+
+    double launch_ns = 0;
+
+private:
+    double net(const protocol::Timings& timings) const {
+        return std::max(timings.kernel.value().median * 1e6 - launch_ns, 1.0);
+    }
+
+    protocol::Timings launch(Request request) {
+        request.device = device_;
+        const Result result = session_.run(request);
+        if (result.trouble) throw MachineError("cannot calibrate: " + result.trouble->reason);
+        if (!result.findings.empty())
+            throw MachineError("cannot calibrate: " + describe_finding(result.findings.front()));
+        return result.timings;
+    }
+
+    BlockingSession& session_;
+    Device device_;
+    std::string source_ = read_text_file(data_folder() / "assets" / "calibration.hip");
+};
+
+double power_of_two_below(double number) {
+    return static_cast<double>(std::bit_floor(static_cast<std::uint64_t>(number)));
+}
+
+// In floats.
+double beyond_the_cache(const protocol::DeviceInfo& info) {
+    return std::min(0x1p27, power_of_two_below(static_cast<double>(info.memory) / 32));
+}
+
+// A runner copies only pageable memory, so this is a whole program, which a machine may have no compiler for.
+// Returns whether it could be run.
+bool measure_pinned(const Device& device, estimate::Gpu& gpu) {
+    try {
+        const ProgramResult result =
+            run_program({.files = {data_folder() / "assets" / "calibration-pinned.hip"},
+                         .device = device,
+                         .timeout_seconds = 60,
+                         .input = ""});
+        double latency = 0, up = 0, down = 0;
+        if (!(std::istringstream(result.output) >> latency >> up >> down)) return false;
+        gpu.pinned_latency_us = latency;
+        gpu.pinned_upload_gb_per_s = up;
+        gpu.pinned_download_gb_per_s = down;
+        return true;
+    } catch (const MachineError&) {
+        return false;
+    }
+}
+
+}  // namespace
+
+estimate::Gpu calibrate(BlockingSession& session, const Device& device) {
+    const protocol::DeviceInfo& info = device.info;
+    estimate::Gpu gpu{
+        .name = info.name, .calibrated = true, .source = "hiplab calibrate, on " + info.architecture};
+    gpu.wavefront = info.wavefront;
+    gpu.compute_units = info.compute_units;
+    gpu.unit_threads = info.unit_threads;
+    gpu.unit_blocks = info.unit_blocks != 0 ? info.unit_blocks : info.unit_threads / info.wavefront;
+    gpu.unit_registers = info.unit_registers;
+    gpu.unit_shared_bytes = info.unit_shared_bytes;
+    gpu.unit_cache_bytes =
+        info.unit_shared_bytes;  // No API tells it. On NVIDIA's cards the two are one memory.
+    gpu.cache_bytes = std::max(static_cast<double>(info.cache), 0x1p20);
+
+    Calibrator bench(session, device);
+    constexpr double small = 1024;
+    const double large = beyond_the_cache(info);
+    const double cached = power_of_two_below(gpu.cache_bytes / 4 / sizeof(float)),
+                 full_grid = gpu.compute_units * 32;
+    const double full_wavefronts = full_grid * 256 / gpu.wavefront;
+    const std::uint32_t lanes = info.wavefront;
+
+    // The busy test goes first, to bring the clocks up.
+    constexpr double steps = 16384;
+    const double busy_ns = bench.time(MultiplyAdds, small, full_grid, 256, steps);
+    const protocol::Timings empty = bench.run(Nothing, small, 1, 1);
+    bench.launch_ns = empty.kernel.value().median * 1e6;
+    gpu.launch_us = bench.launch_ns / 1e3;
+    gpu.copy_latency_us = empty.download.value().median * 1e3;
+    gpu.instructions_per_ns = full_wavefronts * steps / (busy_ns - bench.launch_ns);
+    const auto rate_of = [&](Test test) {
+        return full_wavefronts * 4096 / bench.time(test, small, full_grid, 256, 4096);
+    };
+    gpu.integers_per_ns = 2 * rate_of(Integers);
+    gpu.doubles_per_ns = rate_of(Doubles);
+    gpu.specials_per_ns = rate_of(Specials);
+    gpu.instruction_latency_ns = bench.time(MultiplyAdds, small, 1, lanes, 4 * steps) / (4 * steps);
+    gpu.block_start_ns = bench.time(Nothing, small, 1e6, lanes) / 1e6;
+    gpu.passes_per_ns = full_grid * 256 / 32 * 2048 / bench.time(SharedPasses, small, full_grid, 256, 2048);
+    gpu.same_address_atomic_ns = bench.time(OneAtomic, small, 1e5, 256) / 8e5;
+
+    gpu.cache_gb_per_s = full_grid * 256 * 64 * 16 / bench.time(CacheReads, cached, full_grid, 256, 64);
+    gpu.cache_latency_ns = bench.time(LoadChain, cached, 1, lanes, cached / lanes / 4) / (cached / lanes / 4);
+    gpu.atomic_sectors_per_ns = full_grid * 256 * 16 / bench.time(SpreadAtomics, cached, full_grid, 256, 16);
+    std::tie(gpu.small_upload_gb_per_s, gpu.small_download_gb_per_s) =
+        bench.copy_rates(0x1p18, gpu.copy_latency_us);
+    std::tie(gpu.upload_gb_per_s, gpu.download_gb_per_s) = bench.copy_rates(large / 8, gpu.copy_latency_us);
+
+    gpu.memory_gb_per_s = 2 * large * sizeof(float) / bench.time(Copy, large, large / 1024, 256);
+    const double chain = std::floor(large / gpu.compute_units / lanes);
+    gpu.memory_latency_ns = bench.time(LoadChain, large, gpu.compute_units, lanes, chain) / chain;
+
+    // rate(n) = best × n² / (n² + half²), through two sizes.
+    constexpr double few = 512, many = 4096;
+    const double call_ns = bench.gemm_ns(32);
+    const auto gflops = [&](double n) { return 2 * n * n * n / std::max(bench.gemm_ns(n) - call_ns, 1.0); };
+    gpu.library_call_us = call_ns / 1e3;
+    const double low = gflops(few), high = std::max(gflops(many), low * 1.001);
+    const double half_squared = std::max(1.0, (high - low) / (low / (few * few) - high / (many * many)));
+    gpu.gemm_half_rate_size = std::sqrt(half_squared);
+    gpu.gemm_gflops = high * (1 + half_squared / (many * many));
+    if (!measure_pinned(device, gpu))
+        gpu.source += ". Pinned copies were not measured: that takes hipcc or nvcc";
+    return gpu;
+}
+
+Ceiling measure_ceiling(BlockingSession& session, const Device& device) {
+    // The launch's cost stays in, as it does in the times that are set beside these.
+    Calibrator bench(session, device);
+    constexpr double steps = 65536;
+    const double large = beyond_the_cache(device.info), blocks = device.info.compute_units * 32.0;
+    const double gflop_per_s = 2 * blocks * 256 * steps / bench.time(MultiplyAdds, 1024, blocks, 256, steps);
+    return {2 * large * sizeof(float) / bench.time(Copy, large, large / 1024, 256), gflop_per_s};
+}
+
+}  // namespace hiplab::lab

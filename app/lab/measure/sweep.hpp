@@ -1,0 +1,42 @@
+// One launch tried over many block shapes, sizes or variants.
+#pragma once
+
+#include "lab/launch/result.hpp"
+
+namespace hiplab::lab {
+
+class Sweep {
+public:
+    enum class Over : std::uint8_t { Blocks, Sizes, Variants };
+
+    struct Point {
+        Request request;
+        bool is_done = false;
+        std::string problem;  // Why it has no time, if it is done and has none.
+        // Measured if the device is a GPU, and estimated otherwise. The loop is always measured, and only over
+        // sizes.
+        std::optional<double> kernel_ms, total_ms, loop_ms;
+        std::string limited_by;
+    };
+
+    // Throws InputError for a lesson of whole programs.
+    Sweep(const Request& base, Over axis);
+
+    // What to launch next. Nothing once all points are done.
+    std::optional<Request> next() const;
+    // Takes the final result of the last `next`.
+    void accept(const Result& result);
+
+    // The first size from which the GPU, copies included, stays ahead of the CPU loop. Null if there is none.
+    const Point* crossover() const;
+    const Point* fastest() const;
+    bool is_measured() const { return points.front().request.device.is_gpu(); }
+
+    Over over;
+    std::vector<Point> points;
+
+private:
+    std::size_t current_ = 0;
+};
+
+}  // namespace hiplab::lab

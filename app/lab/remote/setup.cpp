@@ -1,0 +1,58 @@
+#include "lab/remote/setup.hpp"
+
+#include <fmt/core.h>
+
+#include <thread>
+
+#include "base/os/files.hpp"
+#include "base/text.hpp"
+#include "lab/remote/tunnel.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+// A cluster's /tmp may be small, and the programs must be moved into place in one step.
+constexpr const char* unpacking_script =
+    R"sh(mkdir -p "$HOME/$1" && work=$(mktemp -d "$HOME/$1/build-XXXXXX") && cd "$work" || exit 3; )sh"
+    R"sh(trap 'cd; rm -rf "$work"; rmdir "$HOME/$1" 2>/dev/null' EXIT; trap 'exit 3' HUP INT PIPE TERM; )sh"
+    R"sh(tar -xzmf - --no-same-owner && bash runner-source/workers/relay/build-runner "$1")sh";
+
+CommandResult build(const std::vector<std::string>& command, std::string_view sources,
+                    const std::function<void(std::string_view)>& tell) {
+    Process builder(command);
+    CommandResult result;
+    builder.converse(
+        sources,
+        [&](std::string_view text, bool is_error) {
+            (is_error ? result.errors : result.output) += text;
+            if (is_error) tell(text);
+        },
+        [] { return false; });
+    result.ending = builder.wait();
+    return result;
+}
+
+}  // namespace
+
+std::string set_up_runner(const Route& route, const std::function<void(std::string_view)>& tell) {
+    const CommandResult sources =
+        run_command({"tar", "-czhf", "-", "-C", data_folder(), "runner-source", "hip-on-cuda"});
+    if (!sources.ending.succeeded())
+        throw MachineError("the runner's sources cannot be read: " + std::string(trim(sources.errors)));
+
+    const std::vector<std::string> command =
+        command_through(route, {"sh", "-c", unpacking_script, "sh", runner_folder()});
+    for (const Stopwatch trying;; std::this_thread::sleep_for(std::chrono::seconds(2))) {
+        const CommandResult built = build(command, sources.output, tell);
+        std::string folder = last_line(built.output);
+        if (built.ending.succeeded() && folder.ends_with(runner_folder() + "/bin")) return folder;
+        if (!is_turned_away(built.errors) || trying.seconds() > busy_patience_seconds) {
+            throw MachineError(
+                fmt::format("the runner {} was not set up: {}.", route.place(),
+                            built.errors.empty() ? built.ending.describe() : "the cause is above"));
+        }
+        tell("The host is busy. Trying again.\n");
+    }
+}
+
+}  // namespace hiplab::lab

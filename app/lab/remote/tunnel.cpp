@@ -1,0 +1,214 @@
+#include "lab/remote/tunnel.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/os/files.hpp"
+#include "base/text.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+using Outlook = LinkError::Outlook;
+using Kind = protocol::Packet::Kind;
+
+constexpr std::string_view folder_stem = ".local/share/hiplab/runner-";
+constexpr std::string_view no_runner = "hiplab-relay was not found";
+constexpr std::size_t kept_complaint_bytes = 4000;
+
+// Starts the first relay that speaks protocol $1: one that `hiplab setup` has built, this hiplab's own ($2)
+// if it is given, or an installed hiplab's. Failing that, it greets as one of another version
+// would.
+std::string finding_script() {
+    return fmt::format(
+        R"sh(for relay in "$HOME"/{}*/bin/hiplab-relay "$2" )sh"
+        R"sh("$(dirname "$(readlink -f "$(command -v hiplab)")")/hiplab-relay"; do )sh"
+        R"sh(case $relay in /*) speaks=$("$relay" --protocol 2>/dev/null) || continue;; *) continue;; esac; )sh"
+        R"sh([ "$speaks" = "$1" ] && exec "$relay"; other=$speaks; done; )sh"
+        R"sh([ "$other" ] && echo "hiplab-runner protocol $other" || echo {} >&2; exit 3)sh",
+        folder_stem, no_runner);
+}
+
+// A queued srun reads nothing, and hears nothing of ssh's end or hiplab's. This ends it when its input does.
+constexpr const char* minding_script = R"sh(exec "$@" < <(exec 2>/dev/null; cat; kill $$))sh";
+
+std::vector<std::string> command_for(Route route, const std::optional<Askpass>& questions) {
+    if (!route.via.empty())
+        route.via.insert(route.via.begin(), {"bash", "--norc", "-c", minding_script, "--via"});
+    std::vector<std::string> command = questions ? questions->prefix() : std::vector<std::string>();
+    // On another host, the same path may be a stranger's.
+    const std::string own = route.remote.empty() ? program_folder() / "hiplab-relay" : "";
+    std::ranges::copy(
+        command_through(route, {"sh", "-c", finding_script(), "sh", std::to_string(protocol::version), own}),
+        std::back_inserter(command));
+    return command;
+}
+
+// Slurm gives its reason first, and goes on to say what followed from it. The reason is lost if the task ends
+// before it is sent.
+std::string telling_line(std::string_view said) {
+    const std::string ended = "the Slurm job was ended: ";
+    for (const std::string_view line : split(said, '\n')) {
+        if (line.find("***") != line.npos && line.find("CANCELLED") != line.npos)
+            return ended + std::string(trim(line));
+    }
+    std::string line = last_line(said);
+    if (line.ends_with('.')) line.pop_back();
+    const bool was_ended = line.starts_with("srun: ") && line.find("Terminated") != line.npos;
+    return was_ended ? ended + line : line;
+}
+
+}  // namespace
+
+// A jump host that cannot reach its target ends with the same words, but says more before them.
+bool is_turned_away(std::string_view said) {
+    return !trim(said).empty() && std::ranges::all_of(split(trim(said), '\n'), [](std::string_view line) {
+        return line.starts_with("kex_exchange_identification:") || line.starts_with("banner exchange:") ||
+               ((line.starts_with("Connection closed by") || line.starts_with("Connection reset by")) &&
+                line.find("UNKNOWN") == line.npos);
+    });
+}
+
+std::string runner_folder() { return std::string(folder_stem) + std::to_string(protocol::version); }
+
+std::string setup_advice(const Route& route) { return "To set it up, run: hiplab setup " + route.flags(); }
+
+Tunnel::Tunnel(const Route& route, bool has_window)
+    : route_(route),
+      askpass_(has_window ? std::make_optional<Askpass>() : std::nullopt),
+      // Only a process in hiplab's own group may read the terminal.
+      process_(command_for(route, askpass_), has_window ? Process::Group::Own : Process::Group::Shared),
+      wire_(std::move(process_.output), std::move(process_.input)) {
+    process_.errors.make_non_blocking();
+}
+
+Tunnel::~Tunnel() {
+    // After a Bye, Slurm records the job as completed. After the end of the input alone, as cancelled.
+    if (is_up_ && is_sound_) {
+        wire_.post(Kind::Bye);
+        wire_.write_some();
+        await_end(1);
+    }
+    wire_.hang_up();
+    if (is_sound_ && !route_.via.empty() && !question_) await_end(2);
+}
+
+bool Tunnel::await_end(double seconds) {
+    for (const Stopwatch waited; !process_.has_ended(); poll(nullptr, 0, 2)) {
+        if (waited.seconds() > seconds) return false;
+    }
+    return true;
+}
+
+bool Tunnel::is_queued() const {
+    return !is_up_ && has_said("queued and waiting for resources") && !has_said("has been allocated resources");
+}
+
+void Tunnel::answer(const std::string& text) {
+    if (!std::exchange(question_, std::nullopt)) return;
+    said_.clear();
+    askpass_.value().answer(text);
+}
+
+std::vector<protocol::Packet> Tunnel::exchange(const Descriptor& wake) {
+    wire_.write_some();
+    if (is_up_) wire_.beat();
+    const auto [from, to] = wire_.watches();
+    std::array<pollfd, 5> watches{{from,
+                                   {process_.errors.get(), POLLIN, 0},
+                                   {askpass_ ? askpass_->stream().get() : -1, POLLIN, 0},
+                                   {wake.get(), POLLIN, 0},
+                                   to}};
+    poll(watches.data(), watches.size(), static_cast<int>(protocol::beat_seconds * 500));
+    if (watches[1].revents != 0) keep_errors();
+    if ((watches[1].revents & POLLHUP) != 0) process_.errors.close();
+    if (watches[2].revents != 0) question_ = askpass_.value().take();
+    std::vector<protocol::Packet> packets;
+    try {
+        if (watches[0].revents != 0 ? !wire_.read_some() : process_.has_ended() && !is_up_) throw explain_end();
+        if (watches[0].revents != 0) take_packets(packets);
+        if (is_up_ && silence_.seconds() > protocol::silence_seconds) {
+            throw LinkError(fmt::format("the link to {} has dropped: nothing has come for {:g} s.",
+                                        route_.name(), protocol::silence_seconds));
+        }
+    } catch (const LinkError&) {
+        is_sound_ = false;
+        throw;
+    }
+    return packets;
+}
+
+void Tunnel::take_packets(std::vector<protocol::Packet>& packets) {
+    silence_.restart();
+    try {
+        if (!is_up_ && wire_.take_greeting()) {
+            is_up_ = true;
+            question_.reset();
+            said_.clear();
+        }
+        while (std::optional<protocol::Packet> packet = is_up_ ? wire_.take() : std::nullopt)
+            packets.push_back(std::move(*packet));
+    } catch (const protocol::OtherVersion& error) {
+        throw LinkError(fmt::format("the runner {} is of another version: it {}. {}", route_.place(),
+                                    error.difference, setup_advice(route_)),
+                        Outlook::Lasting);
+    } catch (const protocol::ProtocolError&) {
+        throw LinkError(
+            fmt::format("what comes from {} is not what its runner sent. Something on the way alters "
+                        "bytes, as a terminal does: leave out any -t, --pty or --label.",
+                        route_.name()),
+            Outlook::Lasting);
+    }
+}
+
+void Tunnel::keep_errors() {
+    said_ += protocol::read_ready(process_.errors);
+    std::erase(said_, '\r');
+    if (said_.size() > kept_complaint_bytes) said_.erase(0, said_.size() - kept_complaint_bytes);
+}
+
+LinkError Tunnel::explain_end() {
+    if (!await_end(1)) process_.kill();
+    const Ending ending = process_.wait();
+    keep_errors();
+    const std::string line = telling_line(said_);
+    if (is_up_)
+        return LinkError(
+            fmt::format("the link to {} has dropped{}{}.", route_.name(), line.empty() ? "" : ": ", line));
+    if (has_said(no_runner))
+        return LinkError(fmt::format("there is no runner {}. {}", route_.place(), setup_advice(route_)),
+                         Outlook::Lasting);
+    if (!route_.remote.empty() && ending.status == 255) return explain_ssh();
+    return LinkError(fmt::format("the runner {} did not start: {}.", route_.place(),
+                                 line.empty() ? ending.describe() : line));
+}
+
+LinkError Tunnel::explain_ssh() const {
+    const std::string& host = route_.remote;
+    if (has_said("REMOTE HOST IDENTIFICATION HAS CHANGED")) {
+        return LinkError(
+            fmt::format(
+                "the host key of {0} has changed, so it may be another machine. Ask its administrator, and "
+                "run `ssh {0}` to see how to accept the new key.",
+                host),
+            Outlook::Lasting);
+    }
+    if (has_said("Host key verification failed")) {
+        return LinkError(
+            fmt::format("the host key of {0} has not been confirmed. Run `ssh {0}` in a terminal once.", host),
+            Outlook::Lasting);
+    }
+    if (has_said("Permission denied (") || has_said("Too many authentication failures"))
+        return LinkError(fmt::format("ssh cannot log in to {}: {}.", host, telling_line(said_)),
+                         Outlook::Lasting);
+    // The last line of a failed jump names no host.
+    std::string_view said = said_;
+    if (said.find("UNKNOWN") != said.npos)
+        said = said.substr(0, std::min(said.find("kex_exchange"), said.find("Connection closed by UNKNOWN")));
+    const std::string line = telling_line(said);
+    return LinkError(fmt::format("ssh cannot reach {}{}{}.", host, line.empty() ? "" : ": ", line),
+                     is_turned_away(said_) && clock_.seconds() < 10 ? Outlook::Busy : Outlook::MayPass);
+}
+
+}  // namespace hiplab::lab

@@ -1,0 +1,28 @@
+// A launch's output as a PNG file.
+#pragma once
+
+#include <filesystem>
+
+#include "lab/launch/result.hpp"
+
+namespace hiplab::lab {
+
+// The values at the ends of a colour scale, if the lesson gives them.
+using Range = std::optional<std::pair<double, double>>;
+
+// Turns a buffer's values into brightness from 0 to 1. Without a range, bytes span all of theirs, and anything
+// else that of the values that are finite.
+class Brightness {
+public:
+    explicit Brightness(const protocol::Preview& preview, const Range& range = {});
+    double operator()(double value) const;
+
+private:
+    double low_ = 0, high_ = 255;
+};
+
+// The first output, which the result must have, as eight-bit gray with a pixel for each cell. What was never
+// written is black. Throws InputError.
+void save_png(const Result& result, const std::filesystem::path& file);
+
+}  // namespace hiplab::lab

@@ -1,0 +1,187 @@
+#include "lab/report/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "lab/launch/program/program.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+const char* element_noun(const Request& request) {
+    return request.lesson->takes_picture() ? "pixel" : "element";
+}
+
+const course::BufferRule& first_output(const Request& request) {
+    return *std::ranges::find(request.variant->task.buffers, protocol::Role::Output, &course::BufferRule::role);
+}
+
+std::string name_element(const std::string& buffer, protocol::View view, std::uint64_t width,
+                         std::uint64_t index) {
+    if (view == protocol::View::Cells) return fmt::format("{}[{}]", buffer, index);
+    if (view == protocol::View::Matrix)
+        return fmt::format("{}[{}] (row {}, column {})", buffer, index, index / width, index % width);
+    return fmt::format("{}[{}] (x {}, y {})", buffer, index, index % width, index / width);
+}
+
+std::string format_value(double value) { return std::isnan(value) ? "NaN" : fmt::format("{:.7g}", value); }
+
+bool is_exact(protocol::Tolerance tolerance) { return tolerance.absolute == 0 && tolerance.relative == 0; }
+
+std::string describe_tolerance(protocol::Tolerance tolerance) {
+    if (tolerance.relative == 0) return fmt::format("{:g}", tolerance.absolute);
+    return fmt::format("{:g} + {:g} of the value", tolerance.absolute, tolerance.relative);
+}
+
+std::string describe_first_wrong(const Result& result, const protocol::WrongElement& first) {
+    const course::BufferRule& buffer = result.request.variant->task.buffers.at(first.buffer);
+    const auto width =
+        static_cast<std::uint64_t>(buffer.shape.front().evaluate(launch_variables(result.request)));
+    if (buffer.match == protocol::Match::None && !first.unwritten)
+        return name_element(buffer.name, buffer.view, width, first.index) + " is NaN.";
+    if (buffer.match != protocol::Match::InOrder && !first.unwritten) {
+        return fmt::format(
+            "Any order would do, {} both sorted, place {} has {} where the loop has {}.",
+            buffer.match == protocol::Match::Packed ? "from place 0 on and with no gap. With" : "but with",
+            first.index, format_value(first.got), format_value(first.expected));
+    }
+    const std::string lead =
+        fmt::format("The first is {}: expected {}", name_element(buffer.name, buffer.view, width, first.index),
+                    format_value(first.expected));
+    if (first.unwritten) return lead + ", but it was never written.";
+    const bool exact = is_exact(result.plan.tolerance) || std::isnan(first.got);
+    return fmt::format("{}, got {}{}.", lead, format_value(first.got),
+                       exact ? "" : " (the tolerance is " + describe_tolerance(result.plan.tolerance) + ")");
+}
+
+}  // namespace
+
+std::string describe_size(const Request& request) {
+    if (request.lesson->size_names.size() > 1)
+        return fmt::format("{}×{}", request.size.width, request.size.height);
+    if (request.lesson->task.threads.size() > 1) return fmt::format("{0}×{0}", request.size.width);
+    return format_count(request.size.width);
+}
+
+std::string describe_coverage(const Request& request, const Coverage& coverage) {
+    if (request.variant->is_library) return "The library chooses its own grid and block.";
+    if (request.variant->is_program) return "The program chooses its own grids and blocks.";
+    std::vector<std::string> remarks;
+    if (coverage.most_per_thread > 1)
+        remarks.push_back("up to " + format_count(coverage.most_per_thread) + " each");
+    if (coverage.missing > 0) remarks.push_back(format_count(coverage.missing) + " missing");
+    if (coverage.idle > 0) remarks.push_back(format_count(coverage.idle) + " idle");
+    if (coverage.repeating > 0)
+        remarks.push_back(format_count(coverage.repeating) + " repeating another's work");
+    if (remarks.empty()) remarks.emplace_back("none idle, none missing");
+    return fmt::format("{} for {}: {}.", format_count(coverage.threads, "thread"),
+                       format_count(coverage.elements, element_noun(request)), join(remarks, ", "));
+}
+
+std::string describe_spread(const protocol::Timing& timing) {
+    if (timing.samples == 1) return "one run";
+    return fmt::format("median of {}, quartiles {} to {}", timing.samples,
+                       format_milliseconds(timing.lower_quartile), format_milliseconds(timing.upper_quartile));
+}
+
+std::string title_of(protocol::FindingKind kind) {
+    using protocol::FindingKind;
+    switch (kind) {
+        case FindingKind::CompileError: return "Compile error";
+        case FindingKind::InvalidLaunch: return "Launch refused";
+        case FindingKind::Timeout: return "Timed out";
+        case FindingKind::Fault: return "Kernel fault";
+        case FindingKind::OutOfBounds: return "Out of bounds";
+        case FindingKind::Race: return "Race";
+        case FindingKind::BarrierDivergence: return "Missed barrier";
+        case FindingKind::UninitializedRead: return "Read before set";
+        case FindingKind::HostPointerOnDevice: return "Host pointer in a kernel";
+        case FindingKind::DevicePointerOnHost: return "Device pointer on the host";
+        case FindingKind::BadCopy: return "Bad copy";
+        case FindingKind::UseAfterFree: return "Used after free";
+        case FindingKind::Note: break;
+    }
+    return "Note";
+}
+
+std::string summarise(const Result& result) {
+    if (result.trouble) {
+        switch (result.trouble->cause) {
+            case Trouble::Cause::TooLarge: return "Too large";
+            case Trouble::Cause::TooSlow: return "Too much work";
+            case Trouble::Cause::Machine: return "Could not run";
+            case Trouble::Cause::Cancelled: return "Cancelled";
+        }
+    }
+    if (!result.findings.empty()) return title_of(result.findings.front().kind);
+    if (!result.verdict) return result.awaits_verdict ? "Checking…" : "Not checked";
+    if (result.program && result.verdict->wrong > 0) return "Wrong";
+    return result.verdict->wrong == 0 ? "Correct" : format_count(result.verdict->wrong) + " wrong";
+}
+
+std::string explain_verdict(const Result& result) {
+    const protocol::Verdict& verdict = result.verdict.value();
+    if (result.program) {
+        return verdict.wrong == 0 ? "The program's own test of its answer passed."
+                                  : "The program ended with " + result.program->ending.value().describe() + ".";
+    }
+    // The count is over all the outputs.
+    const bool are_pictures =
+        std::ranges::all_of(result.request.variant->task.buffers, [](const course::BufferRule& buffer) {
+            return buffer.role != protocol::Role::Output || buffer.view == protocol::View::Picture;
+        });
+    const std::string all = format_count(verdict.elements, are_pictures ? "pixel" : "element");
+    if (!verdict.first_wrong) {
+        const bool exact = is_exact(result.plan.tolerance);
+        if (first_output(result.request).match == protocol::Match::None)
+            return fmt::format("All {} were written. Their values are not compared.", all);
+        if (verdict.tolerated > 0) {
+            return fmt::format("All but {} of {} match the CPU loop's, and rounding may tip that many.",
+                               format_count(verdict.tolerated), all);
+        }
+        return fmt::format("{}{} {} the CPU loop's{}.", verdict.elements == 1 ? "The " : "All ", all,
+                           verdict.elements == 1 ? "matches" : "match",
+                           exact ? " exactly" : ", to within " + describe_tolerance(result.plan.tolerance));
+    }
+    const char* verb = verdict.wrong == 1 ? "is" : "are";
+    std::string count = fmt::format("{} of {} {} wrong", format_count(verdict.wrong), all, verb);
+    if (verdict.unwritten == verdict.wrong) {
+        count += verdict.wrong == 1 ? ": no thread wrote it" : ": no thread wrote them";
+    } else if (verdict.unwritten > 0) {
+        count += fmt::format(", {} of them never written", format_count(verdict.unwritten));
+    }
+    const bool grid_to_blame = verdict.unwritten > 0 && result.plan.coverage.missing > 0 && result.request.grid;
+    return fmt::format("{}. {}{}", count, describe_first_wrong(result, *verdict.first_wrong),
+                       grid_to_blame ? " It takes a grid of " + format_shape(result.plan.automatic_grid) +
+                                           " to reach them all."
+                                     : "");
+}
+
+std::string describe_finding(const protocol::Finding& finding) {
+    return finding.line == 0 ? finding.message : fmt::format("Line {}: {}", finding.line, finding.message);
+}
+
+std::string conclude(const Sweep& sweep) {
+    const Sweep::Point* best = sweep.fastest();
+    if (best == nullptr) return "No point has a time.";
+    if (sweep.over == Sweep::Over::Blocks)
+        return "The fastest block is " + format_shape(best->request.block) + ".";
+    if (sweep.over == Sweep::Over::Variants)
+        return "The fastest variant is " + best->request.variant->title + ".";
+    const Sweep::Point* crossover = sweep.crossover();
+    if (crossover == nullptr) return "With its copies, the GPU does not overtake the CPU loop at these sizes.";
+    return "With its copies, the GPU overtakes the CPU loop at a size of " + describe_size(crossover->request) +
+           ".";
+}
+
+std::string describe_rate(const Result& result) {
+    if (const std::optional<double> rate = result.gigaflops()) return format_figure(*rate) + " GFLOP/s";
+    if (const std::optional<double> rate = result.gigabytes_per_second()) return format_figure(*rate) + " GB/s";
+    return {};
+}
+
+}  // namespace hiplab::lab

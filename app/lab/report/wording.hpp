@@ -1,0 +1,35 @@
+// A launch in sentences, the same in the window and on the command line.
+#pragma once
+
+#include "lab/launch/result.hpp"
+#include "lab/measure/sweep.hpp"
+
+namespace hiplab::lab {
+
+// "1,000,000", "512×512" or "1280×720".
+std::string describe_size(const Request& request);
+// "1,024 threads for 1,000 elements: 24 idle."
+std::string describe_coverage(const Request& request, const Coverage& coverage);
+// "median of 15, quartiles 1.20 ms to 1.25 ms"
+std::string describe_spread(const protocol::Timing& timing);
+
+// "Out of bounds"
+std::string title_of(protocol::FindingKind kind);
+// "Correct", "104 wrong", "Compile error": a word or two, for tables and headlines.
+std::string summarise(const Result& result);
+// The result must have a verdict.
+std::string explain_verdict(const Result& result);
+// "Line 7: …"
+std::string describe_finding(const protocol::Finding& finding);
+// "51.4 GFLOP/s" if the lesson counts operations, else "2,768 GB/s". Empty if the result has no rate.
+std::string describe_rate(const Result& result);
+
+// What a sweep has shown so far.
+std::string conclude(const Sweep& sweep);
+
+constexpr const char* cpu_time_caveat =
+    "These are this CPU's times. A GPU would rank shapes and variants differently.";
+constexpr const char* cache_caveat =
+    "The data fits in the GPU's cache, so the kernel's time leaves device memory out.";
+
+}  // namespace hiplab::lab

@@ -1,0 +1,98 @@
+#include "lab/teach/exercise.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "lab/report/wording.hpp"
+#include "lab/teach/step.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+// Too much work is the answer's fault. Any other trouble is not.
+Trial failure(std::string name, const Unobserved& error) {
+    if (!error.trouble) return {std::move(name), false, error.what()};
+    if (error.trouble->cause != Trouble::Cause::TooSlow) throw error;
+    return {std::move(name), false, std::string("It does too much work: ") + error.what() + "."};
+}
+
+}  // namespace
+
+std::string describe_test(const Request& request) {
+    std::vector<std::string> parts{"Size " + describe_size(request)};
+    if (request.variant->has_shape()) parts.push_back("block " + format_shape(request.block));
+    if (request.grid) parts.push_back("grid " + format_shape(*request.grid));
+    for (const auto& [id, value] : request.knobs) parts.push_back(fmt::format("{} {}", id, value));
+    if (request.options.wavefront == 64) parts.emplace_back("wavefronts of 64");
+    if (request.options.shuffle) parts.emplace_back("in a shuffled order");
+    return join(parts, ", ");
+}
+
+Trial try_budget(const course::Rule& rule, Observation& launch) {
+    const std::string name = "Budget: " + rule.says;
+    const auto read = [&](const std::string& figure) { return launch.read(figure); };
+    try {
+        if (evaluate(rule.test, read).value != 0) return {name, true};
+        std::string figures = describe_readings(rule.test, read);
+        std::ranges::replace(figures, '_', ' ');
+        return {name, false,
+                "The tests pass, but the exercise asks for " + rule.says + ". Here " + figures + "."};
+    } catch (const Unobserved& error) {
+        return failure(name, error);
+    }
+}
+
+bool all_passed(const std::vector<Trial>& trials) { return std::ranges::all_of(trials, &Trial::passed); }
+
+Trial try_launch(std::string name, Observation& launch) {
+    try {
+        std::vector<protocol::Finding> findings = launch.checked().findings;
+        if (findings.empty()) findings = launch.ran().findings;
+        if (!findings.empty())
+            return {name, false, title_of(findings.front().kind) + ". " + describe_finding(findings.front()),
+                    findings};
+        const Result& result = launch.ran();
+        if (result.is_correct()) return {name, true};
+        const std::string said = result.program ? last_line(result.printed) : "";
+        return {name, false, explain_verdict(result) + (said.empty() ? "" : " Its last line is: " + said)};
+    } catch (const Unobserved& error) {
+        return failure(std::move(name), error);
+    }
+}
+
+std::vector<Trial> try_answer(const course::Exercise& exercise, const std::string& source, const Request& base,
+                              Workshop& workshop) {
+    auto answer = std::make_shared<course::Variant>(*exercise.starter);
+    answer->source = source;
+    const auto request_at = [&](const course::Settings& settings) {
+        Request request = request_for(base, settings);
+        // A test could name another variant, but it is the answer that is tried.
+        request.variant = answer;
+        request.device = {};
+        request.options.repeat = false;
+        return request;
+    };
+    std::vector<Trial> trials;
+    for (const course::Settings& settings : exercise.tests) {
+        const Request request = request_at(settings);
+        Observation launch(workshop, request);
+        if (!trials.emplace_back(try_launch(describe_test(request), launch)).passed) return trials;
+    }
+    std::optional<Observation> launch;
+    const course::Settings* observed = nullptr;
+    for (const auto& [rule, settings] : exercise.budgets) {
+        if (observed == nullptr || *observed != settings)
+            launch.emplace(workshop, request_at(*(observed = &settings)));
+        try {
+            if (!trials.emplace_back(try_budget(rule, launch.value())).passed) break;
+        } catch (const InputError& error) {
+            throw InputError(exercise.place + ": " + error.what());
+        }
+    }
+    return trials;
+}
+
+}  // namespace hiplab::lab

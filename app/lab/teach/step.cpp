@@ -1,0 +1,116 @@
+#include "lab/teach/step.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+using Style = course::Template::Style;
+
+std::string format_number(const Reading& reading) {
+    const double size = std::abs(reading.value);
+    const bool is_whole = size == std::floor(size) && size < 1e18;
+    return (reading.value < 0 ? "−" : "") +
+           (is_whole ? format_count(static_cast<std::uint64_t>(size)) : format_figure(size));
+}
+
+std::string format_gap(const course::Template::Gap& gap, const Reading& reading) {
+    if (reading.text) return *reading.text;
+    // A no-break space keeps the sign with its figure.
+    const std::string sign = reading.is_approximate ? "≈\u00a0" : "";
+    const double percent = 100 * reading.value;
+    switch (gap.style) {
+        case Style::Milliseconds: return sign + format_milliseconds(reading.value);
+        case Style::Percent:
+            return fmt::format("{}{:.{}f}%", sign, percent, percent != 0 && std::abs(percent) < 10 ? 1 : 0);
+        case Style::Bytes: return sign + format_bytes(reading.value);
+        case Style::Decimals:
+            if (gap.decimals == 0) return sign + format_number({std::round(reading.value)});
+            return fmt::format("{}{:.{}f}", sign, reading.value, gap.decimals);
+        case Style::Plain: break;
+    }
+    return sign + format_number(reading);
+}
+
+// A checker's message has brackets, stars and underscores, which must not be taken for Markdown.
+std::string as_markdown(const std::string& text) {
+    if (text.starts_with("\n```")) return text;
+    std::string escaped;
+    bool is_in_code = false;
+    for (const char letter : text) {
+        is_in_code ^= letter == '`';
+        if (!is_in_code && std::string_view("\\*_[]<>&").find(letter) != std::string_view::npos)
+            escaped += '\\';
+        escaped += letter;
+    }
+    return escaped;
+}
+
+}  // namespace
+
+Reading evaluate(const course::Expression& expression, const std::function<Reading(const std::string&)>& read) {
+    course::Variables variables;
+    bool is_approximate = false;
+    for (const std::string& name : expression.names()) {
+        Reading reading = read(name);
+        if (name == expression.text) return reading;
+        if (reading.text)
+            throw InputError(name + " is text, and cannot be part of \"" + expression.text + "\"");
+        variables[name] = reading.value;
+        is_approximate |= reading.is_approximate;
+    }
+    try {
+        return {expression.evaluate(variables), is_approximate};
+    } catch (const InputError& error) {
+        // Its form was tested when it was read, so the figures are to blame.
+        throw Unobserved(error.what());
+    }
+}
+
+std::string describe_readings(const course::Expression& test,
+                              const std::function<Reading(const std::string&)>& read) {
+    std::vector<std::string> parts;
+    for (const std::string& name : test.names()) parts.push_back(name + " is " + format_gap({}, read(name)));
+    return join(parts, ", ");
+}
+
+Explanation carry_out(const course::Step& step, const Request& base, Workshop& workshop,
+                      ExperimentOptions options) {
+    std::map<std::string, Observation> launches;
+    const Request own = options.ran ? options.ran->request : request_for(base, step.settings);
+    launches.try_emplace("", workshop, own, std::move(options.ran));
+    const auto read = [&](const std::string& name) {
+        const std::size_t dot = name.find('.');
+        const std::string launch = dot == std::string::npos ? "" : name.substr(0, dot);
+        if (!launches.contains(launch)) {
+            if (!step.comparisons.contains(launch))
+                throw InputError("'" + launch + "' is not in the step's compare table");
+            launches.try_emplace(launch, workshop, request_for(base, step.comparisons.at(launch)));
+        }
+        return launches.at(launch).read(name.substr(dot + 1));
+    };
+
+    Explanation explanation;
+    try {
+        for (const course::Template::Gap& gap : step.explain.gaps)
+            explanation.text += gap.before + as_markdown(format_gap(gap, evaluate(gap.value, read)));
+        explanation.text += step.explain.rest;
+        for (const course::Expression& claim : step.claims) {
+            if (options.untimed && std::ranges::any_of(claim.names(), rests_on_clock)) continue;
+            if (evaluate(claim, read).value == 0)
+                explanation.failed_claims.push_back(claim.text + " (" + describe_readings(claim, read) + ")");
+        }
+    } catch (const InputError& error) {
+        throw InputError(step.place + ": " + error.what());
+    }
+    return explanation;
+}
+
+}  // namespace hiplab::lab

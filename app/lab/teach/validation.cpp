@@ -1,0 +1,141 @@
+#include "lab/teach/validation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "lab/report/wording.hpp"
+#include "lab/teach/step.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+class Validator {
+public:
+    Validator(const Request& base, Workshop& workshop, const Validation& validation)
+        : base_(base), lesson_(*base.lesson), workshop_(workshop), validation_(validation) {}
+
+    void run() {
+        for (const auto& variant : lesson_.variants) {
+            if (wants("variants", variant->id)) variant->flaw ? try_broken(*variant) : try_variant(*variant);
+        }
+        for (const course::Step& step : lesson_.guide.steps) {
+            if (wants("steps", step.id)) try_step(step);
+        }
+        for (const course::Exercise& exercise : lesson_.guide.exercises) {
+            if (wants("exercises", exercise.id)) try_exercise(exercise);
+        }
+    }
+
+private:
+    bool wants(std::string_view kind, const std::string& id) const {
+        return validation_.only.empty() || std::ranges::any_of(validation_.only, [&](const std::string& word) {
+                   return lower_case(word) == kind || lower_case(word) == lower_case(id);
+               });
+    }
+
+    // `trial` gives whether it passed, and the detail.
+    void attempt(const std::string& name, const auto& trial) const {
+        try {
+            const auto [passed, detail] = trial();
+            validation_.report({name, passed, detail});
+        } catch (const Unobserved& error) {
+            if (error.trouble && error.trouble->cause == Trouble::Cause::Machine)
+                throw MachineError(fmt::format("{}, {}: {}", lesson_.id, name, error.what()));
+            validation_.report({name, false, error.what()});
+        }
+    }
+
+    Observation observe(const course::Settings& settings) const {
+        Request request = request_for(base_, settings);
+        request.options.repeat = false;
+        return {workshop_, request};
+    }
+
+    void try_variant(const course::Variant& variant) const {
+        for (const std::uint32_t wavefront : {32U, 64U}) {
+            if (variant.is_library && wavefront == 64) continue;
+            attempt(fmt::format("variant {}, checked with wavefronts of {}", variant.id, wavefront), [&] {
+                Observation launch =
+                    observe({.variant = variant.id, .size = lesson_.small_size, .wavefront = wavefront});
+                const Trial trial = try_launch("", launch);
+                return std::pair(trial.passed, trial.detail);
+            });
+        }
+        // With a GPU, the awkward size has not been there yet.
+        std::vector<std::optional<course::Size>> sizes{std::nullopt};
+        if (base_.device.is_gpu()) sizes.emplace_back(lesson_.small_size);
+        for (const std::optional<course::Size>& size : sizes) {
+            attempt(fmt::format("variant {}, at its {} size", variant.id, size ? "small" : "default"), [&] {
+                Observation launch = observe({.variant = variant.id, .size = size});
+                const Result& result = launch.ran();
+                return std::pair(result.is_correct(), !result.findings.empty()
+                                                          ? describe_finding(result.findings.front())
+                                                      : result.is_correct() ? ""
+                                                                            : explain_verdict(result));
+            });
+        }
+    }
+
+    void try_broken(const course::Variant& variant) const {
+        const course::Flaw& flaw = variant.flaw.value();
+        const std::string_view expected = flaw.finding ? name_of(*flaw.finding) : "wrong-result";
+        attempt(fmt::format("variant {}, gives {} alone", variant.id, expected), [&] {
+            Observation launch =
+                observe(parse_settings(flaw.settings, lesson_, {variant.id, lesson_.small_size}));
+            const std::vector<protocol::Finding>& findings = launch.checked().findings;
+            for (const protocol::Finding& finding : findings) {
+                if (finding.kind != flaw.finding)
+                    return std::pair(false, fmt::format("It gives {}. {}", name_of(finding.kind),
+                                                        describe_finding(finding)));
+            }
+            if (!findings.empty()) return std::pair(true, describe_finding(findings.front()));
+            if (flaw.finding) return std::pair(false, std::string("The checker finds nothing."));
+            const Result& result = launch.ran();
+            if (!result.verdict) return std::pair(false, describe_finding(result.findings.at(0)));
+            return std::pair(result.verdict->wrong > 0, explain_verdict(result));
+        });
+    }
+
+    void try_step(const course::Step& step) const {
+        attempt("step " + step.id, [&] {
+            // The window makes this launch whatever the text uses of it, so it must be one that can be made.
+            Observation own(workshop_, request_for(base_, step.settings));
+            const Explanation explanation = carry_out(step, base_, workshop_, {validation_.untimed, own.ran()});
+            if (explanation.failed_claims.empty()) return std::pair(true, explanation.text);
+            return std::pair(false,
+                             step.place + ": this does not hold: " + join(explanation.failed_claims, "; "));
+        });
+    }
+
+    void try_exercise(const course::Exercise& exercise) const {
+        const auto expect = [&](const char* claim, const std::string& source, bool must_pass,
+                                bool must_compile) {
+            attempt(fmt::format("exercise {}, {}", exercise.id, claim), [&] {
+                const Trial last = try_answer(exercise, source, base_, workshop_).back();
+                const bool compiles =
+                    last.findings.empty() || last.findings[0].kind != protocol::FindingKind::CompileError;
+                return std::pair(last.passed == must_pass && (compiles || !must_compile),
+                                 last.passed ? "It passes." : last.name + ": " + last.detail);
+            });
+        };
+        expect("the solution passes", exercise.solution, true, true);
+        expect("the starter fails", exercise.starter->source, false, false);
+        if (!exercise.wrong.empty()) expect("the wrong answer compiles and fails", exercise.wrong, false, true);
+    }
+
+    const Request& base_;
+    const course::Lesson& lesson_;
+    Workshop& workshop_;
+    const Validation& validation_;
+};
+
+}  // namespace
+
+void validate(const Request& base, Workshop& workshop, const Validation& validation) {
+    Validator(base, workshop, validation).run();
+}
+
+}  // namespace hiplab::lab

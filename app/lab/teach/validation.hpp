@@ -1,0 +1,20 @@
+// Tests a lesson: that its variants are right, that its broken ones break as they say, that its steps' claims
+// hold, and that its exercises tell right answers from wrong ones.
+#pragma once
+
+#include "lab/teach/exercise.hpp"
+
+namespace hiplab::lab {
+
+struct Validation {
+    // Ids, or the words variants, steps and exercises. Empty for everything.
+    std::vector<std::string> only;
+    bool untimed = false;
+    std::function<void(const Trial&)> report;  // A step that passes has its explanation as the detail.
+};
+
+// `base` gives the lesson, the device, the GPU and the time limit. Throws InputError for a mistake in the
+// lesson, and MachineError.
+void validate(const Request& base, Workshop& workshop, const Validation& validation);
+
+}  // namespace hiplab::lab

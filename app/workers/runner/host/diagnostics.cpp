@@ -1,0 +1,75 @@
+#include "workers/runner/host/diagnostics.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "protocol/compiler_log.hpp"
+
+namespace hiplab::runner {
+namespace {
+
+using protocol::Finding;
+using protocol::FindingKind;
+
+}  // namespace
+
+std::vector<Finding> parse_errors(std::string_view log) {
+    std::vector<Finding> errors =
+        protocol::parse_errors(log, [](std::string_view file) { return file.ends_with(source_name); });
+    for (Finding& error : errors) error.file.clear();
+    return errors;
+}
+
+std::string signature_test(const protocol::Function& kernel, std::size_t number) {
+    std::string text = fmt::format(
+        "\nnamespace hiplab_test_{} {{\ntemplate <class> struct Fits {{ enum {{ value = 0 }}; }};\n", number);
+    std::vector<std::string> parameters, types, tests;
+    for (const protocol::Argument& argument : kernel.arguments) {
+        const std::size_t i = types.size();
+        const std::string_view type = name_of(argument.type);
+        text += fmt::format("template <class> struct Fits{} {{ enum {{ value = 0 }}; }};\n", i);
+        std::vector<std::string> allowed{std::string(type)};
+        if (argument.is_buffer()) {
+            allowed = {fmt::format("{}*", type), fmt::format("const {}*", type),
+                       fmt::format("volatile {}*", type), fmt::format("const volatile {}*", type)};
+        } else if (argument.type == protocol::ElementType::Int) {
+            allowed.emplace_back("unsigned");
+        }
+        for (const std::string& spelling : allowed) {
+            text += fmt::format("template <> struct Fits{}<{}> {{ enum {{ value = 1 }}; }};\n", i, spelling);
+        }
+        parameters.push_back(fmt::format("class P{}", i));
+        types.push_back(fmt::format("P{}", i));
+        tests.push_back(fmt::format("Fits{0}<P{0}>::value != 0", i));
+    }
+    return text + fmt::format(
+                      "template <{}> struct Fits<void({})> {{ enum {{ value = {} }}; }};\n"
+                      "static_assert(Fits<decltype(::{})>::value != 0, \"\");\n}}\n",
+                      join(parameters, ", "), join(types, ", "), join(tests, " && "), kernel.name);
+}
+
+Finding wrong_signature(std::string_view source, const protocol::Function& kernel,
+                        const std::vector<protocol::Buffer>& buffers) {
+    std::vector<std::string> parameters;
+    for (const protocol::Argument& argument : kernel.arguments) {
+        const auto buffer = static_cast<std::size_t>(argument.buffer);
+        const bool is_read = buffer < buffers.size() && is_input(buffers[buffer].role);
+        parameters.push_back(fmt::format("{}{}{} {}", is_read ? "const " : "", name_of(argument.type),
+                                         argument.is_buffer() ? "*" : "", argument.name));
+    }
+    std::uint32_t line = 0, number = 0;
+    for (const std::string_view text : split(source, '\n')) {
+        ++number;
+        if (line == 0 && text.find("void " + kernel.name) != std::string_view::npos) line = number;
+    }
+    return {FindingKind::CompileError, line,
+            fmt::format("The file must define `__global__ void {}({})`.", kernel.name, join(parameters, ", "))};
+}
+
+Finding missing_constant(const protocol::Constant& constant, const protocol::Buffer& buffer) {
+    return {FindingKind::CompileError, 0,
+            fmt::format("The file must define `__constant__ {} {}[{}];`, or a longer one, with no values.",
+                        name_of(buffer.type), constant.symbol, buffer.elements())};
+}
+
+}  // namespace hiplab::runner

@@ -1,0 +1,260 @@
+#include "workers/runner/host/host_data.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "base/errors.hpp"
+
+namespace hiplab::runner {
+namespace {
+
+using protocol::Buffer;
+using protocol::Mark;
+
+constexpr std::uint64_t max_preview_side = 1024;
+
+// SplitMix64's output function: any element's value follows from its number alone, on every machine.
+std::uint64_t mix(std::uint64_t number) {
+    number = (number + 1) * 0x9e3779b97f4a7c15;
+    number = (number ^ number >> 30) * 0xbf58476d1ce4e5b9;
+    number = (number ^ number >> 27) * 0x94d049bb133111eb;
+    return number ^ number >> 31;
+}
+
+template <class T>
+void fill_random(T* values, std::uint64_t count, std::uint64_t stream) {
+    for (std::uint64_t i = 0; i < count; ++i) {
+        const auto bits = static_cast<std::int32_t>(mix(stream + i) >> 40);
+        if constexpr (std::is_floating_point_v<T>) {
+            values[i] = static_cast<T>(bits) * 0x1p-23F - 1;
+        } else {
+            values[i] = static_cast<T>(bits & 0xff);
+        }
+    }
+}
+
+template <class T>
+auto bits_of(T value) {
+    return std::bit_cast<std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint32_t>>(value);
+}
+
+template <class T>
+bool is_poison(T value, std::uint8_t poison) {
+    return bits_of(value) == static_cast<decltype(bits_of(value))>(poison * 0x01010101U);
+}
+
+// Elements are looked at one by one only in a stretch where a quick look at all of them finds something.
+constexpr std::uint64_t stretch = 256;
+
+// Whether `holds(index)` for any of the stretch from `start`. A fixed count and no branch let it be vectorised.
+bool any_in_stretch(std::uint64_t start, std::uint64_t count, const auto& holds) {
+    std::uint8_t found = 0;
+    if (count - start >= stretch) {
+        for (std::uint64_t i = 0; i < stretch; ++i) found |= holds(start + i);
+    } else {
+        for (std::uint64_t i = start; i < count; ++i) found |= holds(i);
+    }
+    return found != 0;
+}
+
+// `is_right(index, value)` judges an element that was written. It is sure to accept the number in `like`.
+template <class T>
+Comparison mark_elements(const Buffer& buffer, const Output& output, const Bytes& like, const auto& is_right) {
+    Comparison comparison;
+    const Bytes& second = output.second.empty() ? output.first : output.second;
+    const T* firsts = output.first.as<T>();
+    const T* seconds = second.as<T>();
+    const T* likes = like.as<T>();
+    // An element that was never written differs between the runs, and a NaN differs from itself.
+    const auto is_odd = [=](std::uint64_t i) { return (firsts[i] != likes[i]) | (seconds[i] != likes[i]); };
+    const std::uint64_t count = buffer.elements();
+    for (std::uint64_t i = 0; i < count; ++i) {
+        if (i % stretch == 0 && !any_in_stretch(i, count, is_odd)) {
+            i += stretch - 1;
+            continue;
+        }
+        const bool unwritten = is_poison(seconds[i], second_poison) && is_poison(firsts[i], first_poison);
+        if (!unwritten && is_right(i, firsts[i]) && is_right(i, seconds[i])) continue;
+        if (comparison.wrong++ == 0) {
+            comparison.marks = Bytes(count, 0);
+            comparison.first_wrong = {
+                .buffer = static_cast<std::uint32_t>(output.buffer),
+                .index = i,
+                .got = static_cast<double>(is_right(i, firsts[i]) ? seconds[i] : firsts[i]),
+                .unwritten = unwritten};
+        }
+        comparison.unwritten += unwritten;
+        comparison.marks[i] = static_cast<std::uint8_t>(unwritten ? Mark::Unwritten : Mark::Wrong);
+    }
+    return comparison;
+}
+
+// Sorts the first `count`. A NaN sorts last, so that the order is a strict one.
+template <class T>
+Bytes sorted(const Bytes& values, std::size_t count) {
+    Bytes copy = copy_of(values);
+    std::sort(copy.as<T>(), copy.as<T>() + count,
+              [](T a, T b) { return a < b || (!std::isnan(a) && std::isnan(b)); });
+    return copy;
+}
+
+template <class T>
+Comparison compare_in_order(const Buffer& buffer, const Output& output, const Bytes& expected,
+                            protocol::Tolerance tolerance) {
+    const T* wanted = expected.as<T>();
+    bool has_nan = false;
+    // Written so that a NaN fails both tests.
+    Comparison comparison = mark_elements<T>(buffer, output, expected, [&](std::uint64_t i, T got) {
+        const auto target = static_cast<double>(wanted[i]);
+        if (got == wanted[i] || std::abs(static_cast<double>(got) - target) <=
+                                    tolerance.absolute + tolerance.relative * std::abs(target))
+            return true;
+        has_nan |= std::isnan(got);
+        return false;
+    });
+    if (!has_nan && comparison.unwritten == 0 &&
+        static_cast<double>(comparison.wrong) <= tolerance.share * static_cast<double>(buffer.elements()))
+        return {.tolerated = comparison.wrong};
+    comparison.first_wrong.value().expected = static_cast<double>(wanted[comparison.first_wrong.value().index]);
+    return comparison;
+}
+
+std::uint64_t divide_up(std::uint64_t amount, std::uint64_t parts) { return (amount + parts - 1) / parts; }
+
+// The cell that stands for the element at (x, y).
+std::size_t cell_of(const protocol::Preview& preview, std::uint64_t x, std::uint64_t y) {
+    return y / preview.step * preview.columns + x / preview.step;
+}
+
+}  // namespace
+
+std::vector<Bytes> make_inputs(const protocol::Problem& problem) {
+    std::vector<Bytes> inputs;
+    for (const Buffer& buffer : problem.buffers) {
+        Bytes& input = inputs.emplace_back(buffer.pixels);
+        if (buffer.role == protocol::Role::Random) {
+            input = Bytes(buffer.bytes());
+            const std::uint64_t stream = mix(mix(problem.seed) + inputs.size());
+            with_element_type(buffer.type,
+                              [&]<class T>(T) { fill_random(input.as<T>(), buffer.elements(), stream); });
+        } else if (buffer.role == protocol::Role::Made) {
+            input = Bytes(buffer.bytes(), 0);
+        } else if (buffer.role == protocol::Role::Picture && input.size() != buffer.bytes()) {
+            throw MachineError("the picture that the runner was sent does not fill its buffer");
+        }
+    }
+    return inputs;
+}
+
+Bytes copy_of(const Bytes& bytes) {
+    Bytes copy(bytes.size());
+    std::memcpy(copy.data(), bytes.data(), bytes.size());
+    return copy;
+}
+
+void paint(const Buffer& buffer, const protocol::Dab& dab, Bytes& values) {
+    const auto within = [](double place, std::uint64_t length) {
+        return static_cast<std::uint64_t>(place > 0 ? std::min(place, static_cast<double>(length)) : 0);
+    };
+    with_element_type(buffer.type, [&]<class T>(T) {
+        const auto value = static_cast<T>(
+            std::clamp<double>(dab.value, std::numeric_limits<T>::lowest(), std::numeric_limits<T>::max()));
+        for (auto y = within(dab.y - dab.radius, buffer.height);
+             y < within(dab.y + dab.radius + 1, buffer.height); ++y) {
+            for (auto x = within(dab.x - dab.radius, buffer.width);
+                 x < within(dab.x + dab.radius + 1, buffer.width); ++x) {
+                if (std::hypot(static_cast<double>(x) - dab.x, static_cast<double>(y) - dab.y) <= dab.radius)
+                    values.as<T>()[y * buffer.width + x] = value;
+            }
+        }
+    });
+}
+
+bool any_poison_survives(const Buffer& buffer, const Output& output) {
+    if (buffer.start != Buffer::unset) return false;
+    return with_element_type(buffer.type, [&]<class T>(T) {
+        const auto survives = [values = output.first.as<T>()](std::uint64_t i) {
+            return is_poison(values[i], first_poison);
+        };
+        for (std::uint64_t start = 0; start < buffer.elements(); start += stretch) {
+            if (any_in_stretch(start, buffer.elements(), survives)) return true;
+        }
+        return false;
+    });
+}
+
+Comparison find_unwritten(const Buffer& buffer, const Output& output) {
+    if (output.second.empty()) return {};
+    return with_element_type(buffer.type, [&]<class T>(T) {
+        return mark_elements<T>(buffer, output, output.first, [](std::uint64_t, T) { return true; });
+    });
+}
+
+Comparison compare(const Buffer& buffer, const Output& output, const Bytes& expected,
+                   protocol::Tolerance tolerance) {
+    return with_element_type(buffer.type, [&]<class T>(T) {
+        if (buffer.match == protocol::Match::InOrder)
+            return compare_in_order<T>(buffer, output, expected, tolerance);
+        Comparison written = mark_elements<T>(buffer, output, output.first,
+                                              [](std::uint64_t, T got) { return !std::isnan(got); });
+        if (written.wrong > 0 || buffer.match == protocol::Match::None) return written;
+        std::size_t count = buffer.elements();
+        while (buffer.match == protocol::Match::Packed && count > 0 && expected.as<T>()[count - 1] == 0)
+            --count;
+        // Marks would be at places in the sorted order, which nobody sees.
+        Comparison comparison = compare_in_order<T>(buffer, {output.buffer, sorted<T>(output.first, count)},
+                                                    sorted<T>(expected, count), tolerance);
+        comparison.marks = {};
+        return comparison;
+    });
+}
+
+void add_to(protocol::Verdict& verdict, const Buffer& buffer, const Comparison& comparison) {
+    verdict.elements += buffer.elements();
+    verdict.wrong += comparison.wrong;
+    verdict.tolerated += comparison.tolerated;
+    verdict.unwritten += comparison.unwritten;
+    if (!verdict.first_wrong) verdict.first_wrong = comparison.first_wrong;
+}
+
+protocol::Preview make_preview(const Buffer& buffer, const Bytes& values, const Bytes& marks) {
+    protocol::Preview preview{buffer.name, buffer.type, buffer.view, buffer.width, buffer.height};
+    std::uint64_t step = 1;
+    if (buffer.view == protocol::View::Cells)
+        step = divide_up(buffer.width, max_preview_side * max_preview_side);
+    if (buffer.view == protocol::View::Matrix)
+        step = divide_up(std::max(buffer.width, buffer.height), max_preview_side);
+    preview.step = static_cast<std::uint32_t>(step);
+    const std::uint64_t cells = divide_up(buffer.width, step) * divide_up(buffer.height, step);
+    // A power of two across, so that blocks of the usual sizes line up with a vector's rows.
+    const auto wrap =
+        std::bit_ceil(static_cast<std::uint64_t>(std::ceil(std::sqrt(static_cast<double>(cells)))));
+    preview.columns =
+        static_cast<std::uint32_t>(buffer.view == protocol::View::Cells ? wrap : divide_up(buffer.width, step));
+    preview.rows = static_cast<std::uint32_t>(divide_up(cells, preview.columns));
+    if (step == 1) {
+        preview.values = values;
+        preview.marks = marks;
+        return preview;
+    }
+
+    const std::size_t size = size_of(buffer.type);
+    preview.values = Bytes(cells * size);
+    for (std::size_t cell = 0; cell < cells; ++cell) {
+        std::memcpy(preview.values.data() + cell * size, values.data() + preview.element(cell) * size, size);
+    }
+    if (marks.empty()) return preview;
+    preview.marks = Bytes(cells, 0);
+    for (std::uint64_t y = 0; y < buffer.height; ++y) {
+        for (std::uint64_t x = 0; x < buffer.width; ++x) {
+            if (const std::uint8_t mark = marks[y * buffer.width + x]; mark != 0) {
+                std::uint8_t& shown = preview.marks[cell_of(preview, x, y)];
+                shown = std::max(shown, mark);
+            }
+        }
+    }
+    return preview;
+}
+
+}  // namespace hiplab::runner

@@ -1,0 +1,25 @@
+// A lesson's plain C++ loop, compiled for this machine and loaded.
+#pragma once
+
+#include <vector>
+
+#include "base/os/shared_library.hpp"
+#include "protocol/problem.hpp"
+
+namespace hiplab::runner {
+
+// The loop's source, followed by a function of fixed name and type that calls it.
+std::string callable_source(const protocol::HostCall& call);
+
+class SerialLoop {
+public:
+    // Takes a `callable_source`. Reuses an earlier build from the cache folder. Throws MachineError.
+    SerialLoop(const std::string& source, const std::string& compiler);
+
+    void run(const std::vector<protocol::Argument>& arguments, const std::vector<void*>& buffers) const;
+
+private:
+    SharedLibrary library_;
+};
+
+}  // namespace hiplab::runner

@@ -1,0 +1,78 @@
+// The runner on the CPU engine.
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+#include "base/os/shared_library.hpp"
+#include "engine/clang.hpp"
+#include "engine/engine.hpp"
+#include "engine/runtime/module.hpp"
+#include "workers/runner/platform/platform.hpp"
+
+namespace hiplab::runner {
+
+std::string platform::sdk() { return "LLVM 19"; }
+std::string platform::explain_absence(hipError_t error) { return hipGetErrorString(error); }
+std::string platform::architecture(const hipDeviceProp_t& properties) { return properties.gcnArchName; }
+void platform::describe_unit(const hipDeviceProp_t& /*properties*/, protocol::DeviceInfo& /*info*/) {}
+std::uint64_t platform::axis_thread_limit() { return UINT32_MAX; }
+std::vector<std::string> platform::compile_options(const std::string& /*architecture*/) { return {}; }
+std::string platform::prepare_source(std::string& /*source*/) { return {}; }
+std::string platform::host_compiler() { return engine::clang_path(); }
+
+bool platform::fill_variable(hipModule_t module, const std::string& name, const void* values,
+                             std::size_t bytes) {
+    const std::vector<engine::Variable>& variables = module->program(module->mode).variables();
+    const auto found = std::ranges::find(variables, name, &engine::Variable::symbol);
+    if (found == variables.end() || found->size < bytes) return false;
+    std::memcpy(found->data, values, bytes);
+    return true;
+}
+
+platform::Library platform::load_library() {
+    using Sgemm =
+        void(int order, int transpose_a, int transpose_b, int m, int n, int k, float alpha, const float* a,
+             int a_stride, const float* b, int b_stride, float beta, float* c, int c_stride);
+    using Somatcopy = void(int order, int transpose, int rows, int columns, float alpha, const float* a,
+                           int a_stride, float* b, int b_stride);
+    using Saxpy = void(int n, float alpha, const float* x, int x_step, float* y, int y_step);
+    constexpr int row_major = 101, no_transpose = 111, transposed = 112;
+    // Left alone, OpenBLAS's threads spin for a tenth of a second after a call, and slow the next kernel.
+    setenv("OPENBLAS_THREAD_TIMEOUT", "16", 0);
+    const auto library = std::make_shared<SharedLibrary>(std::vector<std::string>{"libopenblas.so.0"});
+    return {[library, sgemm = library->function<Sgemm>("cblas_sgemm")](const float* a, const float* b, float* c,
+                                                                       int n) {
+                sgemm(row_major, no_transpose, no_transpose, n, n, n, 1, a, n, b, n, 0, c, n);
+            },
+            [library, copy = library->function<Somatcopy>("cblas_somatcopy")](const float* in, float* out,
+                                                                              int width, int height) {
+                copy(row_major, transposed, height, width, 1, in, width, out, height);
+            },
+            [library, saxpy = library->function<Saxpy>("cblas_saxpy")](float a, const float* x, float* y,
+                                                                       int n) { saxpy(n, a, x, 1, y, 1); }};
+}
+
+void extension::configure(const protocol::LaunchOptions& options, const ProgressListener& listener) {
+    engine::settings().wavefront = options.wavefront;
+    engine::settings().shuffle = options.shuffle;
+    engine::settings().mode = options.shuffle ? engine::Mode::Lockstep : engine::Mode::Fast;
+    engine::settings().on_progress = [listener](std::uint64_t done, std::uint64_t /*blocks*/) {
+        listener(done, false);
+    };
+    engine::settings().on_launch = [listener](const engine::Kernel* started) {
+        if (started == nullptr) listener(0, true);
+    };
+}
+
+std::optional<protocol::Finding> extension::explain_fault(const protocol::Problem& problem,
+                                                          const std::vector<void*>& addresses) {
+    const std::optional<engine::Fault>& fault = engine::last_fault();
+    if (!fault) return std::nullopt;
+    std::vector<engine::NamedBuffer> buffers;
+    for (const protocol::Buffer& buffer : problem.buffers)
+        buffers.push_back({buffer.name, addresses.at(buffers.size()), buffer.bytes(),
+                           with_element_type(buffer.type, [](auto element) { return sizeof element; })});
+    return engine::explain_fault(*fault, buffers);
+}
+
+}  // namespace hiplab::runner

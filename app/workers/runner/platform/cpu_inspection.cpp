@@ -1,0 +1,163 @@
+// Answers an Inspection with the CPU engine.
+#include <algorithm>
+
+#include "engine/checking/checker.hpp"
+#include "engine/counting/watching.hpp"
+#include "engine/engine.hpp"
+#include "workers/runner/platform/cpu_stage.hpp"
+#include "workers/runner/workspace.hpp"
+
+namespace hiplab::runner {
+namespace {
+
+using Kind = protocol::Inspection::Kind;
+
+// Passes before the one that is traced are run for the data that they leave, unless they have more threads.
+constexpr std::uint64_t most_threads_before_trace = 1 << 20;
+
+// Puts the engine back as it was, also when the kernel turns out to be faulty.
+struct Watching {
+    Watching(engine::Mode mode, engine::Watcher watcher) {
+        engine::settings().mode = mode;
+        engine::settings().watcher = std::move(watcher);
+    }
+    Watching(const Watching&) = delete;
+    Watching& operator=(const Watching&) = delete;
+    ~Watching() {
+        engine::settings().mode = engine::Mode::Fast;
+        engine::settings().watcher = nullptr;
+    }
+};
+
+class Inspector {
+public:
+    Inspector(const protocol::Problem& problem, const protocol::KernelCall& call, bool runs_every_block,
+              const extension::Services& services)
+        : problem_(problem), call_(call), services_(services), stage_(problem, runs_every_block, services) {}
+
+    protocol::Report check() const {
+        engine::Checker checker;
+        for (std::size_t i = 0; i < stage_.buffers.size(); ++i) {
+            const protocol::Buffer& buffer = problem_.buffers[i];
+            checker.add({engine::Region::Kind::Device, stage_.buffers[i], engine::gap_size()});
+            if (is_input(buffer.role) || buffer.start != protocol::Buffer::unset)
+                checker.excuse_unset(stage_.addresses[i]);
+        }
+        bool has_stopped = false;
+        watch(engine::Mode::Check, call_.rounds, [&](const engine::GridLaunch& launch) -> engine::Outcome {
+            if (has_stopped) return std::nullopt;
+            const engine::Outcome fault = checker.run(launch, listener());
+            has_stopped = fault.has_value();
+            // What stopped the kernel most likely follows from what was found before.
+            return has_stopped && checker.report().findings.empty() ? fault : std::nullopt;
+        });
+        protocol::Report report = checker.report();
+        for (auto* list : {&report.findings, &report.notes}) {
+            for (protocol::Finding& finding : *list) finding.file.clear();
+        }
+        return report;
+    }
+
+    protocol::Profile count() const {
+        protocol::Profile sum;
+        watch(engine::Mode::CountWritten, call_.rounds, [&](const engine::GridLaunch& launch) {
+            protocol::Profile part;
+            const engine::Outcome fault = engine::count_launch(launch, stage_.buffers, listener(), part);
+            sum.add(part);
+            return fault;
+        });
+        return sum;
+    }
+
+    // Of each pass in the first round.
+    std::vector<protocol::Demand> sample(engine::Mode mode) const {
+        std::vector<protocol::Demand> demands;
+        watch(mode, 1, [&](const engine::GridLaunch& launch) {
+            return engine::sample_launch(launch, stage_.buffers, demands.emplace_back());
+        });
+        return demands;
+    }
+
+    protocol::Owners map_owners(std::size_t output) const {
+        protocol::Owners owners;
+        watch_focus(UINT64_MAX, [&](const engine::GridLaunch& launch) {
+            return engine::map_owners(launch, stage_.buffers, output, stage_.element_bytes[output], listener(),
+                                      owners);
+        });
+        return owners;
+    }
+
+    protocol::Trace trace(std::uint64_t block, std::uint32_t thread) const {
+        protocol::Trace trace;
+        watch_focus(most_threads_before_trace, [&](const engine::GridLaunch& launch) {
+            return engine::trace_block(launch, stage_.buffers, stage_.element_bytes, block, thread, trace);
+        });
+        return trace;
+    }
+
+private:
+    static const engine::ProgressListener& listener() { return engine::settings().on_progress; }
+
+    void watch(engine::Mode mode, std::uint32_t rounds, engine::Watcher watcher) const {
+        protocol::KernelCall call = call_;
+        call.rounds = rounds;
+        const Watching watching(mode, std::move(watcher));
+        services_.run(call, stage_.addresses);
+    }
+
+    void watch_focus(std::uint64_t most_threads_before, const engine::Watcher& watcher) const {
+        std::uint32_t next = 0;
+        watch(engine::Mode::CountWritten, 1, [&](const engine::GridLaunch& launch) -> engine::Outcome {
+            const std::uint32_t pass = next++;
+            if (pass == call_.focus) return watcher(launch);
+            if (pass > call_.focus || volume_of(launch.grid) > most_threads_before / volume_of(launch.block))
+                return std::nullopt;
+            protocol::Profile unused;
+            return engine::count_launch(launch, stage_.buffers, listener(), unused);
+        });
+    }
+
+    const protocol::Problem& problem_;
+    const protocol::KernelCall& call_;
+    const extension::Services& services_;
+    Stage stage_;
+};
+
+}  // namespace
+
+std::string extension::compile_settings() {
+    return std::to_string(engine::settings().wavefront) + " " +
+           std::to_string(static_cast<int>(engine::settings().mode));
+}
+
+protocol::Insight extension::inspect(const protocol::Inspection& inspection, const protocol::Problem& problem,
+                                     const protocol::KernelCall& call, const Services& services) {
+    const Kind kind = inspection.kind;
+    const protocol::Pass& focus = call.passes.at(call.focus);
+    if (kind == Kind::Assembly)
+        return engine::assemble(call.source, call.defines, focus.kernel.name, inspection.architecture);
+    const auto output = static_cast<std::size_t>(
+        std::ranges::find(problem.buffers, protocol::Role::Output, &protocol::Buffer::role) -
+        problem.buffers.begin());
+    if (kind == Kind::Owners && (focus.grid.volume() > protocol::Owners::limit / focus.block.volume() ||
+                                 problem.buffers.at(output).elements() > protocol::Owners::limit)) {
+        throw TooLarge("a map of more than 16,777,216 threads or elements is not made");
+    }
+
+    const Inspector inspector(problem, call, kind == Kind::Count || kind == Kind::Owners || kind == Kind::Check,
+                              services);
+    switch (kind) {
+        case Kind::Check: return inspector.check();
+        case Kind::Count: return inspector.count();
+        case Kind::Owners: return inspector.map_owners(output);
+        case Kind::Trace: return inspector.trace(inspection.block, inspection.thread);
+        case Kind::Demand: return inspector.sample(engine::Mode::CountCompiled);
+        default: break;
+    }
+    protocol::Profile sum;
+    for (const protocol::Demand& demand : inspector.sample(engine::Mode::CountWritten))
+        sum.add(demand.profile, call.rounds);
+    return sum;
+}
+
+}  // namespace hiplab::runner

@@ -1,0 +1,66 @@
+// All that differs between ROCm, CUDA and the CPU engine. Each runner is built with one file that defines
+// these.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "protocol/messages.hpp"
+#include "workers/runner/hip.hpp"
+
+namespace hiplab::runner::platform {
+
+std::string sdk();
+// Why hipGetDeviceCount found nothing, for a user to read.
+std::string explain_absence(hipError_t error);
+std::string architecture(const hipDeviceProp_t& properties);
+// Fills in what one compute unit can hold, besides threads.
+void describe_unit(const hipDeviceProp_t& properties, protocol::DeviceInfo& info);
+// The most threads that a grid may have along one axis.
+std::uint64_t axis_thread_limit();
+
+std::vector<std::string> compile_options(const std::string& architecture);
+// What must come before a learner's source, which it may change as long as every line keeps its number.
+std::string prepare_source(std::string& source);
+// The compiler of the serial loop.
+std::string host_compiler();
+
+// Copies from the host to the start of a __constant__ array. False if there is none of that name and room.
+bool fill_variable(hipModule_t module, const std::string& name, const void* values, std::size_t bytes);
+
+// The device's BLAS, on row-major matrices and vectors in device memory.
+struct Library {
+    std::function<void(const float* a, const float* b, float* c, int n)> gemm;
+    std::function<void(const float* in, float* out, int width, int height)> transpose;
+    std::function<void(float a, const float* x, float* y, int n)> saxpy;
+};
+// Throws MachineError if it is not installed.
+Library load_library();
+
+}  // namespace hiplab::runner::platform
+
+// What only the CPU engine can do or tell. On a GPU these do nothing.
+namespace hiplab::runner::extension {
+
+// Told of a pass as its blocks finish, and with none of them once it has ended.
+using ProgressListener = std::function<void(std::uint64_t blocks_done, bool ends_pass)>;
+
+void configure(const protocol::LaunchOptions& options, const ProgressListener& listener);
+// Tells apart kernels that were compiled from one source in different ways.
+std::string compile_settings();
+
+// What an inspection has the session do, with the problem's buffers at these addresses.
+struct Services {
+    std::function<void(const std::vector<void*>&)> prepare_inputs;
+    // Compiles the kernels and runs them to their end.
+    std::function<void(const protocol::KernelCall&, const std::vector<void*>&)> run;
+};
+protocol::Insight inspect(const protocol::Inspection& inspection, const protocol::Problem& problem,
+                          const protocol::KernelCall& call, const Services& services);
+
+// `addresses` are those of the problem's buffers on the device.
+std::optional<protocol::Finding> explain_fault(const protocol::Problem& problem,
+                                               const std::vector<void*>& addresses);
+
+}  // namespace hiplab::runner::extension

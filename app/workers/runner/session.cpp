@@ -1,0 +1,352 @@
+#include "workers/runner/session.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "workers/runner/host/diagnostics.hpp"
+#include "workers/runner/host/sampling.hpp"
+
+namespace hiplab::runner {
+namespace {
+
+using protocol::Finding;
+using protocol::FindingKind;
+using protocol::KernelNeeds;
+using protocol::Limits;
+using protocol::Phase;
+
+// Short, so that a slider stays lively.
+constexpr double kernel_budget_milliseconds = 40, copy_budget_milliseconds = 5;
+constexpr std::size_t smallest_page = 4096;
+
+// Ends a launch early, for a reason that lies in the learner's code.
+struct Stopped {
+    std::vector<Finding> findings;
+};
+
+Limits limits_of(const hipDeviceProp_t& device) {
+    const auto shape = [](const int* sizes) {
+        return protocol::Dim3{static_cast<std::uint32_t>(sizes[0]), static_cast<std::uint32_t>(sizes[1]),
+                              static_cast<std::uint32_t>(sizes[2])};
+    };
+    return {.block_threads = static_cast<std::uint64_t>(device.maxThreadsPerBlock),
+            .block = shape(device.maxThreadsDim),
+            .grid = shape(device.maxGridSize),
+            .axis_threads = platform::axis_thread_limit(),
+            .shared_bytes = device.sharedMemPerBlock};
+}
+
+KernelNeeds needs_of(hipFunction_t function) {
+    int threads = 0, shared = 0;
+    check(hipFuncGetAttribute(&threads, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function),
+          "hipFuncGetAttribute");
+    check(hipFuncGetAttribute(&shared, HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function), "hipFuncGetAttribute");
+    return {static_cast<std::uint64_t>(threads), static_cast<std::uint64_t>(shared)};
+}
+
+void stop_at(const std::optional<Finding>& finding) {
+    if (finding) throw Stopped{{*finding}};
+}
+
+void start_kernel(hipFunction_t function, const protocol::Pass& call, std::vector<std::byte>& arguments) {
+    // ROCm 5.2 takes arguments only this way.
+    std::size_t size = arguments.size();
+    std::array<void*, 5> extra{HIP_LAUNCH_PARAM_BUFFER_POINTER, arguments.data(), HIP_LAUNCH_PARAM_BUFFER_SIZE,
+                               &size, HIP_LAUNCH_PARAM_END};
+    const hipError_t error =
+        hipModuleLaunchKernel(function, call.grid.x, call.grid.y, call.grid.z, call.block.x, call.block.y,
+                              call.block.z, call.shared_bytes, nullptr, nullptr, extra.data());
+    if (error == hipSuccess) return;
+    stop_at(Finding{FindingKind::InvalidLaunch, 0,
+                    std::string("The device refused the launch: ") + hipGetErrorString(error) + "."});
+}
+
+void fill_constant(hipModule_t module, const protocol::Constant& constant, const protocol::Buffer& buffer,
+                   const void* values) {
+    if (platform::fill_variable(module, constant.symbol, values, buffer.bytes())) return;
+    stop_at(missing_constant(constant, buffer));
+}
+
+}  // namespace
+
+Session::Session(Connection& connection, Referee& referee, std::uint32_t device, bool takes_turns)
+    : connection_(connection),
+      referee_(referee),
+      device_(open_device(device)),
+      limits_(limits_of(device_)),
+      takes_turns_(takes_turns) {}
+
+std::shared_ptr<Turn> Session::await_turn(double timeout_seconds) {
+    if (!takes_turns_) return nullptr;
+    // Slurm and containers number the devices differently for each user.
+    const std::string address =
+        fmt::format("{:04x}:{:02x}:{:02x}", device_.pciDomainID, device_.pciBusID, device_.pciDeviceID);
+    auto turn = std::make_shared<Turn>(turns_file(address), timeout_seconds, [this](std::uint32_t ahead) {
+        connection_.send(protocol::Progress{.phase = Phase::Waiting, .ahead = ahead});
+    });
+    turn_ = turn;
+    return turn;
+}
+
+void Session::enter(Phase phase) {
+    connection_.send(protocol::Progress{phase});
+    if (const std::shared_ptr<Turn> turn = turn_.lock()) turn->begin(phase == Phase::Running);
+}
+
+void Session::launch(protocol::Launch request) {
+    if (request.problem) asked_ = std::make_shared<Instance>(Instance{.problem = std::move(*request.problem)});
+    instance_ = asked_;
+    if (!instance_) throw protocol::ProtocolError("the runner was asked to launch before it had a problem");
+    extension::configure(request.options,
+                         [this](std::uint64_t done, bool ends_pass) { report_blocks(done, ends_pass); });
+    protocol::Ran ran;
+    std::vector<Output> outputs;
+    const bool proven = is_proven(request);
+    try {
+        if (request.options.inspection) {
+            ran.insight = inspect(*request.options.inspection, request.call, ran);
+            return connection_.send(std::move(ran));
+        }
+        if (!request.options.frame) last_outputs_.clear();
+        workspace_.fit(instance_->problem, device_);
+        addresses_ = workspace_.addresses();
+        referee_.prepare(instance_->problem.loop);
+        prepare_data(request.options.frame);
+        std::vector<void*> inputs;
+        for (Bytes& input : instance_->inputs) inputs.push_back(input.data());
+        const Start start =
+            std::visit([&](const auto& call) { return prepare(call, inputs, ran); }, request.call);
+        std::shared_ptr<Turn> turn = await_turn(request.timeout_seconds);
+        outputs = execute(start, request.options, ran);
+        turn.reset();
+        if (request.options.frame) last_outputs_ = outputs;
+        if (request.options.previews) add_previews(outputs, ran);
+    } catch (Stopped& stopped) {
+        ran.findings = std::move(stopped.findings);
+    }
+    const bool finished = ran.findings.empty();
+    connection_.send(std::move(ran));
+    if (finished)
+        referee_.submit({request.id, instance_, std::move(outputs), request.options.previews, proven});
+}
+
+bool Session::is_proven(const protocol::Launch& request) {
+    const protocol::LaunchOptions &options = request.options, &before = first_alike_.options;
+    const bool is_frame = options.previews && !options.repeat && (request.problem || options.frame);
+    if (!is_frame || first_alike_.id == 0 || request.call != first_alike_.call ||
+        options.wavefront != before.wavefront || options.shuffle != before.shuffle)
+        first_alike_ = {.id = is_frame ? request.id : 0, .call = request.call, .options = options};
+    return is_frame && first_alike_.id != 0 && referee_.last_right() >= first_alike_.id;
+}
+
+Session::Start Session::prepare(const protocol::KernelCall& call, const std::vector<void*>& inputs,
+                                protocol::Ran& ran) {
+    for (const protocol::Pass& pass : call.passes) stop_at(find_broken_limit(shape_of(pass), limits_));
+    enter(Phase::Compiling);
+    const std::vector<protocol::Buffer>& buffers = instance_->problem.buffers;
+    const LoadedKernel& kernel = kernels_.load(call, buffers, platform::architecture(device_));
+    ran.timings.compile = summarise({kernel.compile_milliseconds});
+    ran.timings.compiled_earlier = kernel.reused;
+    if (!kernel.errors.empty()) throw Stopped{kernel.errors};
+    for (const protocol::Constant& constant : call.constants)
+        fill_constant(kernel.module.get(), constant, buffers.at(constant.buffer), inputs.at(constant.buffer));
+
+    std::vector<void*> swapped = addresses_;
+    if (!call.swap.empty()) std::swap(swapped.at(call.swap.at(0)), swapped.at(call.swap.at(1)));
+    traded_ = call.rounds % 2 == 0 ? call.swap : std::vector<std::uint32_t>();
+    blocks_ = {};
+    std::vector<std::array<std::vector<std::byte>, 2>> arguments;  // By pass, for even rounds and odd ones.
+    for (const protocol::Pass& pass : call.passes) {
+        stop_at(find_broken_limit(shape_of(pass), limits_, needs_of(kernel.functions[arguments.size()])));
+        arguments.push_back({pack(pass.kernel.arguments, addresses_), pack(pass.kernel.arguments, swapped)});
+        blocks_.all += call.rounds * blocks_.in_pass.emplace_back(pass.grid.volume());
+    }
+    return [functions = kernel.functions, &call, arguments = std::move(arguments)]() mutable {
+        for (std::uint32_t round = 0; round < call.rounds; ++round) {
+            for (std::size_t i = 0; i < call.passes.size(); ++i)
+                start_kernel(functions[i], call.passes[i], arguments[i][round % 2]);
+        }
+    };
+}
+
+Session::Start Session::prepare(const protocol::LibraryCall& call, const std::vector<void*>& /*inputs*/,
+                                protocol::Ran& /*ran*/) {
+    try {
+        if (!library_) library_ = platform::load_library();
+    } catch (const MachineError& error) {
+        throw MachineError(std::string("the matrix library cannot be used: ") + error.what() +
+                           ". Run `hiplab doctor`.");
+    }
+    std::vector<float*> buffers;
+    std::vector<int> lengths;
+    float factor = 0;
+    for (const protocol::Argument& argument : call.arguments) {
+        if (argument.is_buffer()) {
+            buffers.push_back(static_cast<float*>(addresses_.at(static_cast<std::size_t>(argument.buffer))));
+        } else if (argument.type == protocol::ElementType::Float) {
+            factor = static_cast<float>(argument.value);
+        } else {
+            lengths.push_back(static_cast<int>(argument.value));
+        }
+    }
+    const auto start = [this, routine = call.routine, buffers, factor](const std::vector<int>& n) {
+        switch (routine) {
+            case protocol::Routine::Gemm:
+                return library_.value().gemm(buffers.at(0), buffers.at(1), buffers.at(2), n.at(0));
+            case protocol::Routine::Transpose:
+                return library_.value().transpose(buffers.at(0), buffers.at(1), n.at(0), n.at(1));
+            case protocol::Routine::Saxpy:
+                return library_.value().saxpy(factor, buffers.at(0), buffers.at(1), n.at(0));
+        }
+    };
+    // A routine's first call loads its kernels, which can take seconds.
+    if (warm_routines_.insert(call.routine).second) start({1, 1});
+    traded_.clear();
+    return [start, lengths] { start(lengths); };
+}
+
+protocol::Insight Session::inspect(const protocol::Inspection& inspection, const protocol::Call& call,
+                                   protocol::Ran& ran) {
+    enter(Phase::Preparing);
+    const protocol::Problem& problem = instance_->problem;
+    if (inspection.kind == protocol::Inspection::Kind::Loop) {
+        Instance alone{problem, referee_.prepared_inputs(problem)};
+        referee_.run_loop(alone);
+        return alone.loop_milliseconds;
+    }
+    const auto& kernel = std::get<protocol::KernelCall>(call);
+    for (const protocol::Pass& pass : kernel.passes) stop_at(find_broken_limit(shape_of(pass), limits_));
+    return extension::inspect(
+        inspection, problem, kernel,
+        {.prepare_inputs =
+             [&](const std::vector<void*>& addresses) { referee_.call(problem.prepare.value(), addresses); },
+         .run =
+             [&](const protocol::KernelCall& part, const std::vector<void*>& addresses) {
+                 addresses_ = addresses;
+                 time_kernel(prepare(part, addresses, ran));
+             }});
+}
+
+void Session::prepare_data(const std::optional<protocol::Frame>& frame) {
+    enter(Phase::Preparing);
+    if (asked_->inputs.empty()) asked_->inputs = referee_.prepared_inputs(asked_->problem);
+    if (!frame) return;
+    instance_ = std::make_shared<Instance>(Instance{asked_->problem, asked_->inputs});
+    Bytes& input = instance_->inputs.at(frame->input);
+    const auto last = std::ranges::find(last_outputs_, frame->output, &Output::buffer);
+    input = copy_of(last != last_outputs_.end() && last->first.size() == input.size() ? last->first : input);
+    for (const protocol::Dab& dab : frame->dabs) paint(asked_->problem.buffers[frame->input], dab, input);
+}
+
+void Session::report_blocks(std::uint64_t done, bool ends_pass) {
+    if (ends_pass) {
+        blocks_.behind += blocks_.in_pass[blocks_.passes_done++ % blocks_.in_pass.size()];
+        if (blocks_.since_report.milliseconds() < 50 || blocks_.behind == blocks_.all) return;
+    }
+    blocks_.since_report.restart();
+    connection_.send(protocol::Progress{Phase::Running, blocks_.behind + done, blocks_.all});
+}
+
+double Session::time_upload() {
+    return timer_.milliseconds([&] { workspace_.upload(instance_->inputs); });
+}
+
+double Session::time_kernel(const Start& start) {
+    enter(Phase::Running);
+    blocks_.behind = blocks_.passes_done = 0;
+    blocks_.since_report.restart();
+    try {
+        return timer_.milliseconds(start);
+    } catch (const DeviceError& error) {
+        stop_at(extension::explain_fault(instance_->problem, addresses_));
+        throw Stopped{{{FindingKind::Fault, 0,
+                        std::string("The device stopped the kernel: ") + hipGetErrorString(error.code) +
+                            ". The CPU engine (--device cpu) can usually name the line."}}};
+    }
+}
+
+double Session::time_download(std::vector<Output>& outputs, Bytes Output::* copy) {
+    for (Output& output : outputs) {
+        if (!(output.*copy).empty()) continue;
+        Bytes& bytes = output.*copy = Bytes(instance_->problem.buffers[output.buffer].bytes());
+        // Getting new pages would otherwise be counted as the copy's time.
+        for (std::size_t i = 0; i < bytes.size(); i += smallest_page) bytes[i] = 0;
+    }
+    return timer_.milliseconds([&] {
+        for (Output& output : outputs) {
+            const bool is_traded = std::ranges::count(traded_, output.buffer) > 0;
+            workspace_.download(is_traded ? traded_[0] + traded_[1] - output.buffer : output.buffer,
+                                output.*copy);
+        }
+    });
+}
+
+std::vector<Output> Session::execute(const Start& start, const protocol::LaunchOptions& options,
+                                     protocol::Ran& ran) {
+    const std::vector<protocol::Buffer>& buffers = instance_->problem.buffers;
+    std::vector<Output> outputs;
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+        if (buffers[i].role == protocol::Role::Output) outputs.push_back({i});
+    }
+    const auto measure = [&](double warm_up, double budget, const std::function<double()>& again) {
+        return options.repeat ? sample(warm_up, budget, again) : summarise({warm_up});
+    };
+    const auto keep_printed = [&] {
+        Connection::Printed printed = connection_.take_printed();
+        ran.printed = std::move(printed.text);
+        ran.printed_more = printed.cut;
+    };
+
+    enter(Phase::Copying);
+    ran.timings.upload = measure(time_upload(), copy_budget_milliseconds, [&] { return time_upload(); });
+    workspace_.reset(instance_->problem, first_poison);
+    connection_.take_printed();  // What the repeats of an earlier launch printed.
+    double first_run = 0;
+    try {
+        first_run = time_kernel(start);
+    } catch (const Stopped&) {
+        keep_printed();
+        throw;
+    }
+    enter(Phase::Copying);
+    // CUDA hands over what a kernel printed only at a synchronisation of this kind.
+    check(hipDeviceSynchronize(), "hipDeviceSynchronize");
+    keep_printed();
+    const auto download = [&] { return time_download(outputs, &Output::first); };
+    ran.timings.download = measure(download(), copy_budget_milliseconds, download);
+
+    if (std::ranges::any_of(outputs, [&](const Output& output) {
+            return any_poison_survives(buffers[output.buffer], output);
+        })) {
+        workspace_.upload(instance_->inputs);  // The kernel may have written to them.
+        workspace_.reset(instance_->problem, second_poison);
+        first_run = time_kernel(start);
+        enter(Phase::Copying);
+        time_download(outputs, &Output::second);
+    }
+    const bool starts_set = std::ranges::any_of(
+        buffers, [](const protocol::Buffer& buffer) { return buffer.start != protocol::Buffer::unset; });
+    ran.timings.kernel = measure(first_run, kernel_budget_milliseconds, [&] {
+        if (starts_set) workspace_.reset(instance_->problem, std::nullopt);
+        return time_kernel(start);
+    });
+    enter(Phase::Copying);
+    check(hipDeviceSynchronize(), "hipDeviceSynchronize");
+    return outputs;
+}
+
+void Session::add_previews(const std::vector<Output>& outputs, protocol::Ran& ran) {
+    const std::vector<protocol::Buffer>& buffers = instance_->problem.buffers;
+    for (std::size_t i = 0; previewed_.lock() != instance_ && i < buffers.size(); ++i) {
+        if (is_input(buffers[i].role) && instance_->inputs[i].data() != buffers[i].pixels.data())
+            ran.inputs.push_back(make_preview(buffers[i], instance_->inputs[i]));
+    }
+    previewed_ = instance_;
+    for (const Output& output : outputs) {
+        const protocol::Buffer& buffer = buffers[output.buffer];
+        ran.outputs.push_back(make_preview(buffer, output.first, find_unwritten(buffer, output).marks));
+    }
+}
+
+}  // namespace hiplab::runner

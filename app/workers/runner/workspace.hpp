@@ -1,0 +1,37 @@
+// A problem's buffers on the device, and the copies to and from them.
+#pragma once
+
+#include "workers/runner/device.hpp"
+#include "workers/runner/host/host_data.hpp"
+
+namespace hiplab::runner {
+
+// The problem does not fit in the device's memory, or the host's.
+struct TooLarge : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+// The arguments laid out as the members of a struct, which is how a kernel receives them.
+std::vector<std::byte> pack(const std::vector<protocol::Argument>& arguments,
+                            const std::vector<void*>& addresses);
+
+class Workspace {
+public:
+    // Keeps the memory that it has if the sizes are the same, as they are from one frame of a video to the
+    // next. Throws TooLarge before anything is allocated.
+    void fit(const protocol::Problem& problem, const hipDeviceProp_t& device);
+
+    void upload(const std::vector<Bytes>& inputs) const;
+    // Gives the buffers that are no inputs what they start with. Those that start unset get the poison, if
+    // there is one.
+    void reset(const protocol::Problem& problem, std::optional<std::uint8_t> poison) const;
+    void download(std::size_t buffer, Bytes& to) const;
+
+    std::vector<void*> addresses() const;
+
+private:
+    std::vector<std::uint64_t> sizes_;
+    std::vector<DeviceMemory> memory_;
+};
+
+}  // namespace hiplab::runner

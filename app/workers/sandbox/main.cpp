@@ -1,0 +1,64 @@
+// hiplab-sandbox: the processes behind `hiplab grade`. Each reads one message and writes its answer.
+//
+//   hiplab-sandbox              the warden, which may be on another node of a cluster
+//   hiplab-sandbox --inside     the candidate, which the warden starts inside bubblewrap
+//   hiplab-sandbox --answers    runs a lesson's serial loop, and never meets a submission
+#include <unistd.h>
+
+#include <cstdio>
+#include <iostream>
+#include <sstream>
+
+#include "base/errors.hpp"
+#include "workers/runner/host/referee.hpp"
+#include "workers/runner/platform/platform.hpp"
+#include "workers/sandbox/parts.hpp"
+
+namespace hiplab::sandbox {
+namespace {
+
+template <class Message>
+Message receive() {
+    std::ostringstream bytes;
+    bytes << std::cin.rdbuf();
+    return protocol::unseal<Message>(bytes.view());
+}
+
+std::vector<protocol::Answer> work_out(const std::vector<protocol::Problem>& problems) {
+    runner::Referee referee(runner::platform::host_compiler(), {});
+    for (const protocol::Problem& problem : problems) referee.prepare(problem.loop);
+    std::vector<protocol::Answer> answers;
+    for (const protocol::Problem& problem : problems) {
+        runner::Instance instance{problem, referee.prepared_inputs(problem)};
+        referee.run_loop(instance);
+        answers.push_back({instance.inputs, instance.expected});
+    }
+    return answers;
+}
+
+void run(std::string_view flag) {
+    std::ios::sync_with_stdio(false);
+    if (flag == inside_flag) {
+        cap_resources();
+        std::cout << ready_sign << std::flush;
+        sit(receive<protocol::Exam>());
+    } else if (flag == "--answers") {
+        std::cout << seal(work_out(receive<std::vector<protocol::Problem>>())) << std::flush;
+    } else if (flag.empty() && isatty(STDIN_FILENO) == 0) {
+        std::cout << seal(supervise(receive<protocol::Order>())) << std::flush;
+    } else {
+        throw InputError("hiplab starts this program itself. Use `hiplab grade`.");
+    }
+}
+
+}  // namespace
+}  // namespace hiplab::sandbox
+
+int main(int count, char** words) {
+    try {
+        hiplab::sandbox::run(count > 1 ? words[1] : "");
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return 3;
+    }
+}

@@ -1,0 +1,19 @@
+# Built only on request, as the target `benchmarks`.
+add_custom_target(benchmarks)
+hiplab_share(test-estimates ${CMAKE_CURRENT_SOURCE_DIR}/estimates)
+
+function(add_benchmark name library)
+  add_executable(${name})
+  hiplab_files(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE ${library})
+  add_dependencies(${name} hiplab)
+  add_dependencies(benchmarks ${name})
+endfunction()
+
+foreach(tool bench fit measure)
+  add_benchmark(estimate-${tool} test_support estimate_${tool}.cpp)
+endforeach()
+file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS window/*.cpp)
+add_benchmark(window-bench "test_support;X11::X11" ${files})
+add_benchmark(live-bench lab live_bench.cpp)
+add_benchmark(relaunch lab relaunch.cpp)
