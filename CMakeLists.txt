@@ -70,6 +70,10 @@ endforeach()
 foreach(part base protocol engine workers course estimate media lab grade gui cli)
   add_subdirectory(app/${part})
 endforeach()
+# No pixel and no kernel goes through these, and -O2 would take a third longer to compile them.
+foreach(part course estimate lab grade)
+  target_compile_options(${part} PRIVATE -O1)
+endforeach()
 add_subdirectory(packaging)
 
 if(HIPLAB_TESTS)

@@ -1,9 +1,12 @@
 #include "base/text.hpp"
 
 #include <fmt/core.h>
+#include <optional>
+#include <utility>
 
 #include <algorithm>
 #include <numeric>
+#include "base/errors.hpp"
 
 namespace hiplab {
 namespace {
@@ -70,6 +73,47 @@ std::string unknown_name_message(std::string_view kind, std::string_view typed,
     if (names.empty()) return fmt::format("unknown {0} '{1}': there are no {0}s here.", kind, typed);
     return fmt::format("unknown {0} '{1}': did you mean '{2}'? The {0}s are: {3}.", kind, typed,
                        nearest_name(typed, names), join(names, ", "));
+}
+
+std::vector<std::string> split_words(std::string_view text) {
+    std::vector<std::string> words;
+    std::optional<std::string> word;
+    char open_quote = 0;
+    const auto end_word = [&] {
+        if (word) words.push_back(*std::exchange(word, std::nullopt));
+    };
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char letter = text[i];
+        if (open_quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0) {
+            end_word();
+            continue;
+        }
+        if (!word) word.emplace();
+        const bool escapes = letter == '\\' && i + 1 < text.size() && open_quote != '\'' &&
+                             (open_quote == 0 || std::string_view("\"\\$`").find(text[i + 1]) != text.npos);
+        if (escapes) {
+            *word += text[++i];
+        } else if (open_quote == 0 ? letter == '\'' || letter == '"' : letter == open_quote) {
+            open_quote = open_quote == 0 ? letter : '\0';
+        } else {
+            *word += letter;
+        }
+    }
+    end_word();
+    if (open_quote != 0) throw InputError("a quote is not closed in: " + std::string(text));
+    return words;
+}
+
+bool is_name_letter(char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
+bool mentions(std::string_view code, std::string_view name) {
+    const auto is_letter_at = [&](std::size_t at) { return at < code.size() && is_name_letter(code[at]); };
+    for (std::size_t at = 0; (at = code.find(name, at)) != std::string_view::npos; ++at) {
+        if (!is_letter_at(at - 1) && !is_letter_at(at + name.size())) return true;
+    }
+    return false;
 }
 
 }  // namespace hiplab

@@ -21,4 +21,11 @@ std::string nearest_name(std::string_view typed, const std::vector<std::string>&
 std::string unknown_name_message(std::string_view kind, std::string_view typed,
                                  const std::vector<std::string>& names);
 
+// Splits at spaces, heeding quotes and backslashes as a shell does. Nothing is expanded. Throws InputError.
+std::vector<std::string> split_words(std::string_view text);
+
+bool is_name_letter(char letter);
+// Whether the code has this name, and not just as a part of a longer one.
+bool mentions(std::string_view code, std::string_view name);
+
 }  // namespace hiplab

@@ -1,39 +1,34 @@
-// Every document that --json prints. docs/command-line.md lists their keys.
+// The pieces that several commands' JSON documents share. docs/command-line.md lists their keys.
 #pragma once
 
-#include "cli/inspecting.hpp"
-#include "course/glossary.hpp"
-#include "grade/mark.hpp"
-#include "lab/doctor/diagnosis.hpp"
-#include "lab/doctor/self_test.hpp"
-#include "lab/launch/program/program.hpp"
-#include "lab/measure/benchmark.hpp"
+#include <nlohmann/json.hpp>
+
 #include "lab/measure/sweep.hpp"
 #include "lab/teach/exercise.hpp"
 
 namespace hiplab::cli {
 
-struct Validated {
-    std::string lesson;
-    std::vector<lab::Trial> trials;
-};
+using Json = nlohmann::ordered_json;
 
-void print_json(const course::Exercise& exercise, const std::vector<lab::Trial>& trials);
-void print_json(const std::vector<Validated>& lessons);
-void print_json(const std::vector<course::Entry>& entries);
-std::string marks_json(const std::vector<grade::Entry>& entries, std::uint32_t seed);
+std::string to_text(const Json& document);
+void print_json(const Json& document);
 void print_created_json(const std::vector<std::filesystem::path>& files);
-void print_setup_json(const std::string& folder);
-void print_json(const course::Course& course);
-void print_json(const std::vector<lab::Device>& devices);
-void print_json(const std::vector<lab::Check>& checks, bool usable,
-                const std::optional<lab::SelfTest>& self_test);
-void print_json(const lab::Result& result, const Inspected& inspected);
-std::string report_json(const lab::ProgramRequest& request, const lab::ProgramResult& result);
-void print_estimate_json(const lab::Result& result);
-void print_json(const lab::Sweep& sweep);
-void print_json(const std::vector<lab::Benchmark>& benches);
-void print_json(const estimate::Gpu& gpu, const std::string& file);
-void print_json(std::string_view error, ExitStatus status);
+
+template <class T>
+Json or_null(const std::optional<T>& value, const auto& convert) {
+    return value ? Json(convert(*value)) : Json();
+}
+inline Json or_null(const std::optional<double>& value) { return or_null(value, std::identity()); }
+Json text_or_null(const std::string& text);
+
+Json shape_json(protocol::Dim3 shape);
+Json findings_json(const std::vector<protocol::Finding>& findings);
+// What was asked for, and any findings.
+Json launch_json(const lab::Result& result);
+Json profile_json(const protocol::Profile& profile);
+Json estimate_json(const estimate::Gpu& gpu, const std::optional<estimate::Estimate>& found);
+Json trials_json(const std::vector<lab::Trial>& trials);
+Json sweep_json(const lab::Sweep& sweep);
+Json point_json(const lab::Sweep::Point& point);
 
 }  // namespace hiplab::cli

@@ -125,7 +125,7 @@ lab::Request make_request(const Options& options, std::shared_ptr<const course::
             throw InputError(
                 fmt::format("it cannot go with --kernel {}, which is a variant of its own.", *options.kernel));
         request.variant = lesson.variant(id);
-        if (request.variant->has_shape()) request.block = request.variant->block;
+        request.block = request.variant->block_or(request.block);
     });
     if (options.kernel) request.variant = lesson.variant_from_file(*options.kernel);
     with_flag("--block", options.block,
@@ -149,7 +149,7 @@ lab::Request make_request(const Options& options, std::shared_ptr<const course::
     if (lesson.takes_picture())
         request.choose_picture(
             media::load_picture(options.image.value_or(lesson.picture), lesson.takes_colours()));
-    request.size = size.value_or(options.check && !options.image ? lesson.small_size : request.size);
+    request.size = size.value_or(request.size);
     return request;
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "course/settings.hpp"
+#include "course/views.hpp"
 
 namespace hiplab::course {
 
@@ -35,7 +36,7 @@ struct Step {
     std::size_t answer = 0;  // Among the choices, from 0.
     Settings settings;
     Comparisons comparisons;
-    std::string show;  // The view to open, as docs/lessons.md lists them. May be empty.
+    const StepView* show = nullptr;  // The view to open, if any.
     Template explain;
     std::vector<Expression> claims;  // What must be true of the figures for the explanation to hold.
 };

@@ -56,6 +56,11 @@ std::shared_ptr<const Variant> Lesson::variant(std::string_view name) const {
     return find_by_id(variants, "variant", name, &Variant::id);
 }
 
+std::shared_ptr<const Variant> Lesson::tuned() const {
+    const auto found = std::ranges::find(variants, "tuned", &Variant::id);
+    return found != variants.end() ? *found : nullptr;
+}
+
 const Exercise& Lesson::exercise(std::string_view name) const {
     return find_by_id(guide.exercises, "exercise", name, &Exercise::id);
 }

@@ -43,6 +43,9 @@ struct Lesson {
     // Also finds an exercise's starter. Both throw InputError, with the nearest name.
     std::shared_ptr<const Variant> variant(std::string_view name) const;
     const Exercise& exercise(std::string_view name) const;
+    // The variant with the id "tuned", by which a lesson's author says that it is about speed. Null if it has
+    // none.
+    std::shared_ptr<const Variant> tuned() const;
     // The first variant, with the learner's file in place of its kernel. Throws InputError.
     std::shared_ptr<const Variant> variant_from_file(const std::filesystem::path& file) const;
     // What expressions can use of the size.

@@ -4,10 +4,18 @@
 
 namespace hiplab::course {
 
-std::optional<Expression> float_argument(std::string_view argument) {
-    constexpr std::string_view opening = "float(";
-    if (!argument.starts_with(opening) || !argument.ends_with(')')) return std::nullopt;
-    return Expression{std::string(argument.substr(opening.size(), argument.size() - opening.size() - 1))};
+Number::Number(std::string_view argument) : value{std::string(argument)} {
+    for (const protocol::ElementInfo& info : protocol::element_types) {
+        const std::string opening = std::string(info.word) + "(";
+        if (!info.is_real || !argument.starts_with(opening) || !argument.ends_with(')')) continue;
+        type = static_cast<protocol::ElementType>(&info - protocol::element_types.data());
+        value.text = argument.substr(opening.size(), argument.size() - opening.size() - 1);
+    }
+}
+
+std::vector<PassRule> Variant::passes() const {
+    return kernel() != nullptr && !kernel()->passes.empty() ? kernel()->passes
+                                                            : std::vector{PassRule{task.kernel}};
 }
 
 std::optional<std::uint32_t> Task::find_buffer(std::string_view name) const {

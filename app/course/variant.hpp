@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include <variant>
 #include "course/expression.hpp"
 #include "protocol/finding.hpp"
 
@@ -35,14 +36,20 @@ struct BufferRule {
     protocol::Match match = protocol::Match::InOrder;
 };
 
-// Each argument is a buffer's name, an expression for an int, or float(EXPRESSION).
+// Each argument is a buffer's name or a Number.
 struct Invocation {
     std::string function;
     std::vector<std::string> arguments;
 };
 
-// The expression inside float( ), if the argument is written so.
-std::optional<Expression> float_argument(std::string_view argument);
+// An expression for an int, or one inside the name of another type: float(EXPRESSION), double(EXPRESSION).
+struct Number {
+    explicit Number(std::string_view argument);
+    bool is_real() const { return info_of(type).is_real; }
+
+    protocol::ElementType type = protocol::ElementType::Int;
+    Expression value;
+};
 
 struct HostCode {
     std::string source;
@@ -83,20 +90,8 @@ struct Flaw {
     std::string settings;                          // Those that it takes, besides the small size.
 };
 
-struct Variant {
-    std::string id, title, about;
-    // It has the buffers that it uses and no others, so these may differ from variant to variant.
-    Task task;
-    std::optional<Flaw> flaw;
-    std::string file, source;
-    std::map<std::string, Expression> defines;
-    std::vector<Knob> knobs;  // The lesson's, and then its own.
-
-    bool is_library = false;
-    protocol::Routine routine = protocol::Routine::Gemm;
-    // It has its own main(), which is given the task's arguments and returns 0 if its answer is right.
-    bool is_program = false;
-
+// Kernels that hiplab launches, with the learner's grid and block.
+struct Kernel {
     protocol::Dim3 block;
     bool square_block = false;
     std::optional<Rule> needs;       // Of the block and the knobs.
@@ -104,13 +99,44 @@ struct Variant {
     std::vector<Expression> covers;  // The elements that a thread takes along each axis. Empty for one.
     bool loops = false;              // Its threads loop, so any grid covers the problem.
     Expression shared_bytes;
+
     std::vector<PassRule> passes;                  // Empty for one launch of the task's kernel.
     std::map<std::string, std::string> constants;  // A __constant__ array, and the input that fills it.
     Expression rounds{"1"};
     std::vector<std::string> swap;
+};
 
-    // Whether the learner's grid and block apply.
-    bool has_shape() const { return !is_library && !is_program; }
+// A call of the device's BLAS, with the task's arguments.
+struct Library {
+    std::string routine;
+};
+
+// It has its own main(), which is given the task's arguments and returns 0 if its answer is right.
+struct Program {};
+
+struct Variant {
+    std::string id, title, about;
+    // It has the buffers that it uses and no others, so these may differ from variant to variant.
+    Task task;
+    std::optional<Flaw> flaw;
+    std::string file, source;  // A library has neither.
+    std::map<std::string, Expression> defines;
+    std::vector<Knob> knobs;  // The lesson's, and then its own.
+    // lab/launch/executors has a file for each, which says how it is run and what can be asked of it.
+    std::variant<Kernel, Library, Program> form;
+
+    // Null unless the learner's grid and block apply.
+    const Kernel* kernel() const { return std::get_if<Kernel>(&form); }
+    // Whether there is code to read, to edit and to check.
+    bool has_code() const { return !std::holds_alternative<Library>(form); }
+    // Whether hiplab makes its data, times it and compares its answer. Otherwise it does all that itself.
+    bool has_buffers() const { return !std::holds_alternative<Program>(form); }
+    // Its own if it has one, and else `other`.
+    protocol::Dim3 block_or(protocol::Dim3 other) const {
+        return kernel() != nullptr ? kernel()->block : other;
+    }
+    // Its launches in one round. A variant that is no kernel has one, with the task's arguments.
+    std::vector<PassRule> passes() const;
 };
 
 using KnobValues = std::map<std::string, double>;

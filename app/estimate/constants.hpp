@@ -14,7 +14,6 @@ struct Constants {
     // Filling and emptying the chip.
     double ramp_waits = 5.33;   // The most that it takes, in cache latencies.
     double ramp_share = 0.444;  // The most, as a share of the work.
-    double last_round = 1;      // How much of the empty part of the last round of blocks is paid for.
     double block_waits = 1.85;  // To start and end a block, in cache latencies.
 
     // Standard deviations by which the busiest compute unit is unlucky, when some blocks have no work.
@@ -23,7 +22,6 @@ struct Constants {
     // Passes through a compute unit's port, where a pass of shared memory is 1.
     double global_pass = 1.05;
     double store_passes = 0.608;  // More for each sector that is stored.
-    double barrier_passes = 1;
 
     // The link between a compute unit and the cache, in sectors at the profile's rate.
     double incoming_cost = 0.667;

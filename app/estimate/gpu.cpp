@@ -71,7 +71,7 @@ std::string toml_text(std::string_view text) {
 
 Gpu load_gpu(const std::filesystem::path& file) {
     const course::Table table(file);
-    std::vector<std::string> keys{"name", "calibrated", "source"};
+    std::vector<std::string> keys{"name", "calibrated", "source", "median_error"};
     for (const Field& field : fields) keys.emplace_back(field.key);
     table.allow_only(keys);
     Gpu gpu{file.stem(), table.text("name"), table.flag("calibrated"),
@@ -85,6 +85,7 @@ Gpu load_gpu(const std::filesystem::path& file) {
                                 ? static_cast<double>(table.integer(field.key, 1, std::int64_t{1} << 40))
                                 : table.positive_number(field.key);
     }
+    if (table.has("median_error")) gpu.median_error = table.positive_number("median_error");
     if (gpu.wavefront != 32 && gpu.wavefront != 64) table.refuse("wavefront", "it must be 32 or 64");
     if (gpu.unit_threads < 1024 || gpu.unit_threads > 16384)
         table.refuse("unit_threads", "it must be from 1024 to 16384");
@@ -100,7 +101,12 @@ std::string to_toml(const Gpu& gpu) {
         text += field.is_whole || value >= 1000 ? fmt::format("{} = {:.0f}\n", field.key, value)
                                                 : fmt::format("{} = {:.4g}\n", field.key, value);
     }
-    return text;
+    return gpu.median_error > 0 ? text + fmt::format("median_error = {}\n", gpu.median_error) : text;
+}
+
+const Gpu& reference_gpu() {
+    static const Gpu gpu = find_gpu(default_gpu);
+    return gpu;
 }
 
 std::vector<Gpu> shipped_gpus() {

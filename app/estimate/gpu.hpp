@@ -26,6 +26,9 @@ struct Gpu {
     double pinned_latency_us = 0, pinned_upload_gb_per_s = 0, pinned_download_gb_per_s = 0;
     double gemm_gflops = 0, gemm_half_rate_size = 0, library_call_us = 0;
 
+    // Of the estimates for this card, on launches that were held out of the model's fit. 0 if it is not known.
+    double median_error = 0;
+
     // If every instruction were a multiply-add in every lane.
     double peak_gflops() const { return 2 * wavefront * instructions_per_ns; }
     // "H100", or "MI300X (not calibrated)".
@@ -37,6 +40,9 @@ constexpr const char* default_gpu = "h100";
 // Throws InputError, with the file, the line and the cause.
 Gpu load_gpu(const std::filesystem::path& file);
 std::string to_toml(const Gpu& gpu);
+
+// The card that the model was fitted to and scored on.
+const Gpu& reference_gpu();
 
 // Those that hiplab ships, by id.
 std::vector<Gpu> shipped_gpus();

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/units.hpp"
 #include "estimate/constants.hpp"
+#include "estimate/wording.hpp"
 
 namespace hiplab::estimate {
 namespace {
@@ -97,7 +97,7 @@ public:
     // If the work were spread evenly over the whole chip.
     UnitTimes find_unit_times(const Work& work, const Misses& misses) const {
         const double passes = work.global_passes * k_.global_pass + work.shared_passes +
-                              work.store_sectors * k_.store_passes + work.barriers * k_.barrier_passes;
+                              work.store_sectors * k_.store_passes + work.barriers;
         // Sectors come in one way. Requests for lines and stored sectors go out the other, more slowly.
         const double sectors =
             overlap({misses.load_sectors * k_.incoming_cost,
@@ -138,12 +138,11 @@ public:
         return std::clamp(lucky, std::ceil(mean), std::ceil(all / gpu_.compute_units)) / mean;
     }
 
-    // Blocks run in rounds, and a last one that is partly empty costs more than its share.
+    // Blocks run in rounds, and a last one that is partly empty costs as much as a full one.
     double find_latency() const {
         const double rounds = std::max(1.0, blocks / resident);
-        return std::max(
-            std::lerp(rounds, std::ceil(rounds), k_.last_round) * find_lifetime(demand_.all_blocks, blocks),
-            find_lifetime(demand_.longest_block, 1));
+        return std::max(std::ceil(rounds) * find_lifetime(demand_.all_blocks, blocks),
+                        find_lifetime(demand_.longest_block, 1));
     }
 
 private:
@@ -197,13 +196,6 @@ std::string_view name_of(Occupancy::Resource resource) {
     return names.at(static_cast<std::size_t>(resource));
 }
 
-std::string_view name_of(Limit limit) {
-    constexpr std::array names{"launch",  "block-starts",  "memory-requests", "shared-memory",
-                               "cache",   "device-memory", "instructions",    "atomics",
-                               "latency", "small-grid",    "library"};
-    return names.at(static_cast<std::size_t>(limit));
-}
-
 Occupancy find_occupancy(const Gpu& gpu, std::uint64_t block_threads, std::uint32_t registers,
                          std::uint32_t shared_bytes) {
     // Threads come in whole wavefronts, and registers in eights.
@@ -220,8 +212,6 @@ Occupancy find_occupancy(const Gpu& gpu, std::uint64_t block_threads, std::uint3
                                                        occupancy.allowed.begin());
     return occupancy;
 }
-
-double median_error() { return 0.086; }
 
 const Constants& fitted_constants() {
     static constexpr Constants constants;
@@ -279,19 +269,6 @@ Estimate estimate_kernel(const Gpu& gpu, const Demand& demand, protocol::Dim3 gr
         estimate.limit = Limit::SmallGrid;
     estimate.reason = explain(gpu, demand, block, estimate);
     return estimate;
-}
-
-Estimate estimate_gemm(const Gpu& gpu, double n) {
-    // Small matrices have too few tiles to fill the chip.
-    const double gflops = gpu.gemm_gflops * n * n / (n * n + gpu.gemm_half_rate_size * gpu.gemm_half_rate_size);
-    const std::vector<Term> terms{{Limit::Launch, gpu.library_call_us / 1e3},
-                                  {Limit::Library, 2 * n * n * n / gflops / 1e6}};
-    return {
-        .kernel_ms = terms[0].milliseconds + terms[1].milliseconds,
-        .limit = Limit::Library,
-        .reason = fmt::format("At this size the library reaches about {:.0f}% of its best rate of {} GFLOP/s.",
-                              100 * gflops / gpu.gemm_gflops, format_figure(gpu.gemm_gflops)),
-        .terms = terms};
 }
 
 void add_copies(const Gpu& gpu, const std::vector<protocol::Buffer>& buffers, Estimate& estimate) {

@@ -9,9 +9,6 @@
 
 namespace hiplab::estimate {
 
-// Against a real H100, on the launches in tests/bench/estimates that were held out of the fit.
-double median_error();
-
 struct Constants;
 const Constants& fitted_constants();
 
@@ -46,9 +43,6 @@ enum class Limit : std::uint8_t {
     Library
 };
 
-// As JSON spells it: "block-starts".
-std::string_view name_of(Limit limit);
-
 // The time that the kernel would take if nothing else held it up.
 struct Term {
     Limit limit = Limit::Launch;
@@ -66,12 +60,6 @@ struct Estimate {
 
 Estimate estimate_kernel(const Gpu& gpu, const protocol::Demand& demand, protocol::Dim3 grid,
                          protocol::Dim3 block, const Constants& constants = fitted_constants());
-// The product of two n×n matrices by the vendor's library.
-Estimate estimate_gemm(const Gpu& gpu, double n);
 void add_copies(const Gpu& gpu, const std::vector<protocol::Buffer>& buffers, Estimate& estimate);
-
-// The sentence for an estimate whose other members are filled in.
-std::string explain(const Gpu& gpu, const protocol::Demand& demand, protocol::Dim3 block,
-                    const Estimate& estimate);
 
 }  // namespace hiplab::estimate

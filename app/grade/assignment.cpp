@@ -56,7 +56,7 @@ std::vector<Settings> awkward_settings(const Assignment& assignment, const lab::
         const Settings larger = at(size_above(size, has_height, random), first);
         return {is_refused(base, larger) ? at(size_below(size, random), first) : larger};
     }
-    const protocol::Dim3 block = assignment.variant->block;
+    const protocol::Dim3 block = assignment.variant->block_or({});
     return {at(lesson.small_size), at({1, 1}), at({2 * std::uint64_t{block.x}, 2 * std::uint64_t{block.y}}),
             at({block.x + 1, std::max(block.y - 1, 3U)}, {.wavefront = 64}),
             at(size_above(lesson.small_size, has_height, random),
@@ -108,7 +108,7 @@ protocol::Problem make_problem(const lab::Request& request, Random& random) {
                      : media::Picture());
     problem.seed = random();
     for (protocol::Buffer& buffer : problem.buffers) {
-        if (buffer.role == protocol::Role::Picture) buffer.pixels = with_noise(buffer.pixels, random);
+        if (buffer.role == protocol::Role::Picture) buffer.contents = with_noise(buffer.contents, random);
     }
     // Only some processors can fuse a multiplication with an addition, and that changes the last digit.
     constexpr const char* unfused = "#pragma clang fp contract(off)\n#line 1\n";
@@ -123,33 +123,28 @@ void add_data(std::vector<Test>& tests, Random& random) {
         const lab::Request& request = test.request;
         const lab::Plan plan = make_plan(request);
         if (plan.refusal) throw InputError(describe_test(request) + ": " + plan.refusal->message);
-        test.question = {problems.emplace_back(make_problem(request, random)).buffers,
-                         std::get<protocol::KernelCall>(make_call(request, plan)), request.options.wavefront,
-                         request.options.shuffle};
-        test.question.call.source.clear();
+        test.launch = {problems.emplace_back(make_problem(request, random)).buffers,
+                       make_kernel_call(request, plan), request.options.wavefront, request.options.shuffle};
+        test.launch.call.source.clear();
         if (test.budget) ask_for_figures(test);
     }
     const std::vector<protocol::Answer> answers = work_out(problems);
     for (std::size_t i = 0; i < tests.size(); ++i) {
         tests[i].expected = answers.at(i).expected;
-        for (std::size_t j = 0; j < tests[i].question.buffers.size(); ++j) {
-            protocol::Buffer& buffer = tests[i].question.buffers[j];
-            if (!is_input(buffer.role)) continue;
-            buffer.role = protocol::Role::Picture;
-            buffer.pixels = answers[i].inputs.at(j);
-        }
+        for (std::size_t j = 0; j < tests[i].launch.buffers.size(); ++j)
+            tests[i].launch.buffers[j].contents = answers[i].inputs.at(j);
     }
 }
 
 // A generated test that the solution fails asks for more than the task does, and is dropped.
-void calibrate(Assignment& assignment, const Courier& courier) {
+void calibrate(Assignment& assignment, const SandboxClient& sandbox) {
     const std::string& solution =
         assignment.exercise != nullptr ? assignment.exercise->solution : assignment.variant->source;
-    const Transcript transcript(courier.deliver(assignment.exam_for({solution})), assignment.tests,
-                                courier.seconds);
+    const Transcript transcript(sandbox.deliver(assignment.job_for({solution})), assignment.tests,
+                                sandbox.seconds);
     if (transcript.is_provisional()) {
         throw MachineError(fmt::format(
-            "the lesson's own solution did not finish within {:g} s. Raise --timeout.", courier.seconds));
+            "the lesson's own solution did not finish within {:g} s. Raise --timeout.", sandbox.seconds));
     }
     std::vector<Test> kept;
     for (std::size_t i = 0; i < assignment.tests.size(); ++i) {
@@ -162,7 +157,7 @@ void calibrate(Assignment& assignment, const Courier& courier) {
             throw InputError(fmt::format("the lesson's own solution fails \"{}\", so nobody is graded. {}",
                                          trial.name, trial.detail));
         }
-        test.question.step_limit = step_factor * transcript.steps(i) + spare_steps;
+        test.launch.step_limit = step_factor * transcript.steps(i) + spare_steps;
         kept.push_back(std::move(test));
     }
     assignment.tests = std::move(kept);
@@ -180,24 +175,23 @@ std::string Assignment::title() const {
 }
 
 TaskNames Assignment::names() const {
-    return {lesson->id, variant->id,
-            (variant->passes.empty() ? variant->task.kernel : variant->passes.front().kernel).function};
+    return {lesson->id, variant->id, variant->passes().front().kernel.function};
 }
 
-protocol::Exam Assignment::exam_for(protocol::Script script) const {
-    protocol::Exam exam{std::move(script)};
-    for (const Test& test : tests) exam.questions.push_back(test.question);
-    return exam;
+protocol::SandboxJob Assignment::job_for(protocol::SourceFiles sources) const {
+    protocol::SandboxJob job{std::move(sources)};
+    for (const Test& test : tests) job.tests.push_back(test.launch);
+    return job;
 }
 
 Assignment choose_task(std::shared_ptr<const course::Lesson> lesson, const std::optional<std::string>& exercise,
                        const std::optional<std::string>& variant) {
     if (exercise && variant) throw InputError("choose one of --exercise and --variant.");
     Assignment assignment{.variant = variant ? lesson->variant(*variant) : lesson->variants.front()};
-    if (assignment.variant->is_library || assignment.variant->flaw) {
+    if (!assignment.variant->has_code() || assignment.variant->flaw) {
         throw InputError(
             fmt::format("the variant {} is {}, so it is no task.", assignment.variant->id,
-                        assignment.variant->is_library ? "a call of the library" : "broken on purpose"));
+                        assignment.variant->has_code() ? "broken on purpose" : "a call of the library"));
     }
     if (exercise) {
         if (lesson->guide.exercises.empty())
@@ -206,7 +200,7 @@ Assignment choose_task(std::shared_ptr<const course::Lesson> lesson, const std::
         assignment.variant = assignment.exercise->starter;
     }
     assignment.lesson = std::move(lesson);
-    if (assignment.variant->is_program) {
+    if (!assignment.variant->has_buffers()) {
         throw InputError(fmt::format(
             "{} is a whole program that tests its own answer, so a submission could simply say that it is "
             "right. Only kernels are graded. For code that you trust, there is `hiplab exercise`.",
@@ -216,11 +210,11 @@ Assignment choose_task(std::shared_ptr<const course::Lesson> lesson, const std::
 }
 
 void set_tests(Assignment& assignment, const Additions& additions, std::shared_ptr<const estimate::Gpu> gpu,
-               const Courier& courier) {
+               const SandboxClient& sandbox) {
     Random random(assignment.seed);
     assignment.tests = list_tests(assignment, additions, std::move(gpu), random);
     add_data(assignment.tests, random);
-    calibrate(assignment, courier);
+    calibrate(assignment, sandbox);
 }
 
 }  // namespace hiplab::grade

@@ -1,7 +1,7 @@
 // A task with its tests, their inputs and their right answers.
 #pragma once
 
-#include "grade/courier.hpp"
+#include "grade/sandbox_client.hpp"
 #include "grade/work.hpp"
 #include "lab/launch/request.hpp"
 
@@ -12,7 +12,7 @@ struct Test {
     std::optional<course::Rule> budget;
     enum class Origin : std::uint8_t { Generated, Lesson, Flag } origin = Origin::Lesson;
 
-    protocol::Question question = {};
+    protocol::TestLaunch launch = {};
     std::vector<Bytes> expected = {};  // By buffer.
 };
 
@@ -27,7 +27,7 @@ struct Assignment {
     std::string id() const;
     std::string title() const;
     TaskNames names() const;
-    protocol::Exam exam_for(protocol::Script script) const;
+    protocol::SandboxJob job_for(protocol::SourceFiles sources) const;
 };
 
 // With no tests yet. Throws InputError for a task that cannot be graded.
@@ -40,9 +40,9 @@ struct Additions {
     std::vector<course::Rule> budgets;
 };
 
-// Makes the tests from the seed, and has the lesson's solution sit them: that tries the sandbox, and sets the
+// Makes the tests from the seed, and has the lesson's solution try them: that tries the sandbox, and sets the
 // limit on steps. Throws InputError and MachineError.
 void set_tests(Assignment& assignment, const Additions& additions, std::shared_ptr<const estimate::Gpu> gpu,
-               const Courier& courier);
+               const SandboxClient& sandbox);
 
 }  // namespace hiplab::grade

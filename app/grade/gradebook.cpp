@@ -1,8 +1,6 @@
 #include "grade/gradebook.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 
 #include <fstream>
 
@@ -46,9 +44,8 @@ Gradebook::Gradebook(fs::path folder) : folder_(std::move(folder)), record_(fold
     } catch (const fs::filesystem_error& error) {
         refuse(folder_, error);
     }
-    lock_ = Descriptor(open((record_ / "lock").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
-    if (lock_ && flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        throw InputError("another `hiplab grade` is writing to " + folder_.string() + ".");
+    lock_ = Descriptor::open(record_ / "lock", Descriptor::Mode::Create);
+    if (!lock_.lock(false)) throw InputError("another `hiplab grade` is writing to " + folder_.string() + ".");
 }
 
 bool Gradebook::is_at(const fs::path& folder) {

@@ -22,7 +22,7 @@ constexpr int most_tries = 3;
 // All but the student's work that a mark depends on, the build of hiplab included.
 Digest digest_of(const Assignment& assignment) {
     Digest digest;
-    digest.add(seal(assignment.exam_for({})));
+    digest.add(seal(assignment.job_for({})));
     for (const Test& test : assignment.tests) {
         for (const Bytes& buffer : test.expected) digest.add(buffer.view());
         const protocol::Tolerance tolerance = make_plan(test.request).tolerance;
@@ -35,12 +35,14 @@ Digest digest_of(const Assignment& assignment) {
     return digest;
 }
 
-Digest with(Digest digest, const protocol::Script& script) { return digest.add(seal(protocol::Exam{script})); }
+Digest with(Digest digest, const protocol::SourceFiles& sources) {
+    return digest.add(seal(protocol::SandboxJob{sources}));
+}
 
-protocol::Sitting deliver(const Courier& courier, const protocol::Exam& exam) {
+protocol::SandboxRun deliver(const SandboxClient& sandbox, const protocol::SandboxJob& job) {
     for (int tries = 1;; ++tries) {
         try {
-            return courier.deliver(exam);
+            return sandbox.deliver(job);
         } catch (const MachineError&) {
             if (tries == most_tries) throw;
         }
@@ -52,12 +54,13 @@ protocol::Sitting deliver(const Courier& courier, const protocol::Exam& exam) {
 std::uint32_t seed_of(const Roll& roll, const TaskNames& task) {
     Digest digest;
     for (const Submission& submission : roll.submissions)
-        digest = with(digest, find_work(submission, task).script);
+        digest = with(digest, find_work(submission, task).sources);
     return static_cast<std::uint32_t>(digest.value % 1'000'000'000);
 }
 
-Graded grade(const Roll& roll, const Assignment& assignment, const Courier& courier, const Gradebook& book,
-             unsigned jobs, const std::function<void(const Entry&, std::size_t)>& on_marked) {
+Graded grade(const Roll& roll, const Assignment& assignment, const SandboxClient& sandbox,
+             const Gradebook& book, unsigned jobs,
+             const std::function<void(const Entry&, std::size_t)>& on_marked) {
     const Digest tests = digest_of(assignment);
     const std::size_t count = roll.submissions.size();
     Graded graded{std::vector<Entry>(count)};
@@ -67,7 +70,7 @@ Graded grade(const Roll& roll, const Assignment& assignment, const Courier& cour
     const auto write_csv = [&] { book.write_csv(std::accumulate(rows.begin(), rows.end(), csv_heading())); };
     const auto enter = [&](std::size_t i, const Work& work, Mark mark) {
         const Entry& entry = graded.entries[i] = {roll.submissions[i].student, work.file, std::move(mark)};
-        book.write_feedback(entry.student, feedback_for(entry, assignment, work.script.source));
+        book.write_feedback(entry.student, feedback_for(entry, assignment, work.sources.source));
         rows[i] = csv_row(entry, assignment.seed);
         ++done;
     };
@@ -78,7 +81,7 @@ Graded grade(const Roll& roll, const Assignment& assignment, const Courier& cour
     std::vector<std::size_t> unmarked;
     for (std::size_t i = 0; i < count; ++i) {
         const Work work = find_work(roll.submissions[i], assignment.names());
-        std::optional<Mark> mark = book.find(with(tests, work.script).value);
+        std::optional<Mark> mark = book.find(with(tests, work.sources).value);
         mark ? enter(i, work, std::move(*mark)) : unmarked.push_back(i);
     }
     graded.kept = done;
@@ -86,11 +89,11 @@ Graded grade(const Roll& roll, const Assignment& assignment, const Courier& cour
 
     const auto mark_one = [&](std::size_t i) {
         const Work work = find_work(roll.submissions[i], assignment.names());
-        const Mark mark = work.problem.empty() ? Transcript(deliver(courier, assignment.exam_for(work.script)),
-                                                            assignment.tests, courier.seconds)
+        const Mark mark = work.problem.empty() ? Transcript(deliver(sandbox, assignment.job_for(work.sources)),
+                                                            assignment.tests, sandbox.seconds)
                                                      .mark()
                                                : refusal(work.problem);
-        if (work.problem.empty() && !mark.is_provisional) book.keep(with(tests, work.script).value, mark);
+        if (work.problem.empty() && !mark.is_provisional) book.keep(with(tests, work.sources).value, mark);
         const std::scoped_lock lock(mutex);
         enter(i, work, mark);
         write_csv();

@@ -9,17 +9,17 @@
 #include "base/errors.hpp"
 #include "base/foreign_text.hpp"
 #include "base/text.hpp"
-#include "lab/launch/estimating.hpp"
+#include "estimate/calls.hpp"
 #include "lab/report/wording.hpp"
 #include "workers/runner/host/host_data.hpp"
 
 namespace hiplab::grade {
 namespace {
 
-using protocol::Attempt;
 using protocol::Finding;
 using protocol::FindingKind;
-using End = protocol::Sitting::End;
+using protocol::TestOutcome;
+using End = protocol::SandboxRun::End;
 using Kind = protocol::Inspection::Kind;
 
 constexpr std::size_t most_findings = 20, longest_text = 2000;
@@ -39,10 +39,10 @@ void tidy(std::vector<Finding>& findings) {
     }
 }
 
-bool fits(const Attempt& attempt, const protocol::Question& question) {
+bool fits(const TestOutcome& attempt, const protocol::TestLaunch& launch) {
     if (!attempt.findings.empty()) return true;
     std::vector<std::uint64_t> sizes;
-    for (const protocol::Buffer& buffer : question.buffers) {
+    for (const protocol::Buffer& buffer : launch.buffers) {
         if (buffer.role == protocol::Role::Output) sizes.push_back(buffer.bytes());
     }
     const auto are_whole = [&](const std::vector<Bytes>& outputs) {
@@ -55,31 +55,31 @@ bool fits(const Attempt& attempt, const protocol::Question& question) {
     };
     return are_whole(attempt.firsts) && (attempt.seconds.empty() || are_whole(attempt.seconds)) &&
            attempt.printed.size() <= protocol::most_printed_bytes &&
-           attempt.counts.has_value() == question.wants_counts &&
-           attempt.demands.size() == (question.wants_demands ? question.call.passes.size() : 0) &&
+           attempt.counts.has_value() == launch.wants_counts &&
+           attempt.demands.size() == (launch.wants_demands ? launch.call.passes.size() : 0) &&
            std::ranges::all_of(attempt.demands, is_sound);
 }
 
-Finding explain_silence(const protocol::Sitting& sitting, bool has_compiled, double seconds) {
+Finding explain_silence(const protocol::SandboxRun& run, bool has_compiled, double seconds) {
     const FindingKind kind = has_compiled ? FindingKind::Fault : FindingKind::CompileError;
-    if (sitting.end == End::OutOfTime) {
+    if (run.end == End::OutOfTime) {
         return {has_compiled ? FindingKind::Timeout : kind, 0,
                 fmt::format("The {} was still working after {:g} s.", has_compiled ? "kernel" : "compiler",
                             seconds)};
     }
-    if (sitting.end == End::Flooded)
+    if (run.end == End::Flooded)
         return {FindingKind::Fault, 0, "It wrote more output than the sandbox allows."};
     return {kind, 0,
             has_compiled
                 ? "The kernel brought its process down. Does it touch memory that is not its own?"
                 : "It could not be compiled and loaded. Does it need more than the sandbox's 1 GiB of memory?",
-            fmt::format("Status {}. {}", sitting.status, trim(sitting.last_words))};
+            fmt::format("Status {}. {}", run.status, trim(run.last_words))};
 }
 
 // Answers an Observation from an attempt, so that a test is judged and worded as an exercise's is.
-class Replay : public lab::ResultSource {
+class Replay : public lab::Session {
 public:
-    Replay(const Test& test, const Attempt& attempt) : test_(test), attempt_(attempt) {}
+    Replay(const Test& test, const TestOutcome& attempt) : test_(test), attempt_(attempt) {}
 
     lab::Result run(const lab::Request& request) override {
         lab::Result result{.request = request, .plan = make_plan(request), .findings = attempt_.findings};
@@ -88,8 +88,8 @@ public:
         if (!inspection) {
             judge(result);
         } else if (inspection->kind == Kind::Demand) {
-            result.estimate = lab::estimate_call(*request.gpu, test_.question.call, attempt_.demands);
-            add_copies(*request.gpu, make_problem(request, {}).buffers, *result.estimate);
+            result.estimate =
+                estimate_call(*request.gpu, test_.launch.call, test_.launch.buffers, attempt_.demands);
         } else if (inspection->kind != Kind::Check) {
             result.insight = attempt_.counts.value();
         }
@@ -99,8 +99,8 @@ public:
 private:
     void judge(lab::Result& result) const {
         protocol::Verdict& verdict = result.verdict.emplace();
-        for (std::size_t i = 0, next = 0; i < test_.question.buffers.size(); ++i) {
-            const protocol::Buffer& buffer = test_.question.buffers[i];
+        for (std::size_t i = 0, next = 0; i < test_.launch.buffers.size(); ++i) {
+            const protocol::Buffer& buffer = test_.launch.buffers[i];
             if (buffer.role != protocol::Role::Output) continue;
             const runner::Output output{i, attempt_.firsts[next],
                                         attempt_.seconds.empty() ? Bytes() : attempt_.seconds[next]};
@@ -114,23 +114,7 @@ private:
     }
 
     const Test& test_;
-    const Attempt& attempt_;
-};
-
-// Notes what is asked of it, and answers nothing.
-class Probe : public lab::ResultSource {
-public:
-    explicit Probe(protocol::Question& question) : question_(question) {}
-
-    lab::Result run(const lab::Request& request) override {
-        const Kind kind = request.options.inspection ? request.options.inspection->kind : Kind::Check;
-        question_.wants_counts |= kind == Kind::Sample;
-        question_.wants_demands |= kind == Kind::Demand;
-        throw lab::Unobserved("");
-    }
-
-private:
-    protocol::Question& question_;
+    const TestOutcome& attempt_;
 };
 
 std::string name_of(const Test& test) {
@@ -139,33 +123,33 @@ std::string name_of(const Test& test) {
 
 }  // namespace
 
-Transcript::Transcript(const protocol::Sitting& sitting, const std::vector<Test>& tests, double seconds)
-    : tests_(tests), attempts_(protocol::decode_attempts(sitting.transcript, tests.size() + 1)) {
+Transcript::Transcript(const protocol::SandboxRun& run, const std::vector<Test>& tests, double seconds)
+    : tests_(tests), attempts_(protocol::decode_outcomes(run.transcript, tests.size() + 1)) {
     const bool has_compiled = !attempts_.empty();
     if (has_compiled) {
         errors_ = attempts_.front().findings;
         attempts_.erase(attempts_.begin());
     }
     for (std::size_t i = 0; i < attempts_.size(); ++i) {
-        if (!fits(attempts_[i], tests[i].question)) attempts_.resize(i);
+        if (!fits(attempts_[i], tests[i].launch)) attempts_.resize(i);
     }
     const bool was_endless = !attempts_.empty() && std::ranges::count(attempts_.back().findings,
                                                                       FindingKind::Timeout, &Finding::kind) > 0;
     if (errors_.empty() && attempts_.size() < tests.size() && !was_endless) {
         std::vector<Finding>& findings = has_compiled ? attempts_.emplace_back().findings : errors_;
-        findings.push_back(explain_silence(sitting, has_compiled, seconds));
-        is_provisional_ = sitting.end == End::OutOfTime ||
-                          (sitting.end == End::Exited &&
-                           (sitting.status == 128 + SIGKILL || sitting.status == 128 + SIGTERM));
+        findings.push_back(explain_silence(run, has_compiled, seconds));
+        is_provisional_ =
+            run.end == End::OutOfTime ||
+            (run.end == End::Exited && (run.status == 128 + SIGKILL || run.status == 128 + SIGTERM));
     }
     tidy(errors_);
-    for (Attempt& attempt : attempts_) tidy(attempt.findings);
+    for (TestOutcome& attempt : attempts_) tidy(attempt.findings);
 }
 
 lab::Trial Transcript::try_launch(std::size_t test) const {
     if (errors_.empty() && test >= attempts_.size())
         return {name_of(tests_[test]), false, "Not run, since an earlier test did not end."};
-    const Attempt uncompiled{errors_};
+    const TestOutcome uncompiled{errors_};
     Replay replay(tests_[test], errors_.empty() ? attempts_[test] : uncompiled);
     lab::Observation launch(replay, tests_[test].request);
     return lab::try_launch(name_of(tests_[test]), launch);
@@ -209,15 +193,13 @@ Mark Transcript::mark() const {
 }
 
 void ask_for_figures(Test& test) {
-    Probe probe(test.question);
     for (const std::string& figure : test.budget.value().test.names()) {
         if (lab::rests_on_clock(figure))
             throw InputError("a budget cannot use " + figure + ", which differs from machine to machine.");
-        try {
-            if (lab::Observation(probe, test.request).read(figure).text)
-                throw InputError("a budget cannot use " + figure + ", which is text.");
-        } catch (const lab::Unobserved&) {  // NOLINT(bugprone-empty-catch): the probe has seen what it needs.
-        }
+        const auto [origin, is_text] = lab::look_up_figure(figure, test.request);
+        if (is_text) throw InputError("a budget cannot use " + figure + ", which is text.");
+        test.launch.wants_counts |= origin == lab::Origin::Counts;
+        test.launch.wants_demands |= origin == lab::Origin::Times || origin == lab::Origin::Estimate;
     }
 }
 

@@ -9,8 +9,8 @@ namespace hiplab::grade {
 
 class Transcript {
 public:
-    // The tests must outlive it. `seconds` is the time that the sitting was allowed.
-    Transcript(const protocol::Sitting& sitting, const std::vector<Test>& tests, double seconds);
+    // The tests must outlive it. `seconds` is the time that the run was allowed.
+    Transcript(const protocol::SandboxRun& run, const std::vector<Test>& tests, double seconds);
 
     Mark mark() const;
 
@@ -23,12 +23,12 @@ public:
 
 private:
     const std::vector<Test>& tests_;
-    std::vector<protocol::Finding> errors_;    // The compiler's.
-    std::vector<protocol::Attempt> attempts_;  // Each fits its test. Those at the end may be missing.
+    std::vector<protocol::Finding> errors_;        // The compiler's.
+    std::vector<protocol::TestOutcome> attempts_;  // Each fits its test. Those at the end may be missing.
     bool is_provisional_ = false;
 };
 
-// Has the test's question ask for what its budget needs. Throws InputError for a figure that cannot be used.
+// Has the test's launch ask for what its budget needs. Throws InputError for a figure that cannot be used.
 void ask_for_figures(Test& test);
 
 }  // namespace hiplab::grade

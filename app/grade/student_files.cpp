@@ -1,6 +1,5 @@
 #include "grade/student_files.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <zip.h>
 
@@ -11,6 +10,7 @@
 #include "base/foreign_text.hpp"
 #include "base/os/descriptor.hpp"
 #include "base/os/files.hpp"
+#include "base/source_files.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 
@@ -44,7 +44,7 @@ std::string read_loose(const fs::path& path, const std::string& place) {
     const fs::file_status status = fs::symlink_status(path, ignored);
     if (fs::is_symlink(status)) refuse(place, "it is a link, and links are not followed");
     if (!fs::is_regular_file(status)) refuse(place, "it is not an ordinary file");
-    const Descriptor file(open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+    const Descriptor file = Descriptor::open(path, Descriptor::Mode::PeekAsIs);
     if (!file) refuse(place, system_reason());
     return read_text(place, [&](void* data, std::size_t size) { return file.read_some(data, size); });
 }
@@ -127,11 +127,7 @@ std::vector<StudentFile> list_files(const Submission& submission) try {
     refuse("the submission", error.code().message());
 }
 
-bool is_source(const fs::path& name) {
-    const std::string extension = extension_of(without_txt(name));
-    return extension == ".hip" || extension == ".cu" || extension == ".cpp" || extension == ".cc" ||
-           extension == ".cxx" || extension == ".c";
-}
+bool is_source(const fs::path& name) { return is_source_file(without_txt(name)); }
 
 bool is_archive(const fs::path& name) { return extension_of(name) == ".zip"; }
 

@@ -22,16 +22,6 @@ using Files = std::vector<StudentFile>;
 
 constexpr std::size_t most_sources = 200, most_headers = 20, most_listed = 5;
 
-bool has_word(std::string_view text, std::string_view word) {
-    const auto is_letter_at = [&](std::size_t at) {
-        return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
-    };
-    for (std::size_t at = 0; (at = text.find(word, at)) != std::string_view::npos; at += word.size()) {
-        if (!is_letter_at(at - 1) && !is_letter_at(at + word.size())) return true;
-    }
-    return false;
-}
-
 std::string list_names(const std::vector<const StudentFile*>& files) {
     std::vector<std::string> names;
     for (const StudentFile* file : files) {
@@ -83,7 +73,7 @@ std::tuple<bool, bool, bool, bool> likelihood(const StudentFile& file, const Tas
                           stem == lower_case(task.function);
     try {
         const std::string text = file.read();
-        const bool defines = has_word(text, "__global__") && has_word(text, task.function);
+        const bool defines = mentions(text, "__global__") && mentions(text, task.function);
         return {is_handed_in_as(file, task), defines, defines && text.find("int main(") == std::string::npos,
                 is_named};
     } catch (const InputError&) {
@@ -145,7 +135,7 @@ Work find_work(const Submission& submission, const TaskNames& task) {
         work.file = printable(chosen.place);
         const std::string source = chosen.read();
         if (trim(source).empty()) throw InputError("the file is blank.");
-        work.script = {source, find_headers(files, chosen, source)};
+        work.sources = {source, find_headers(files, chosen, source)};
     } catch (const InputError& error) {
         work.problem = std::string("Nothing to test: ") + error.what();
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "grade/roll.hpp"
-#include "protocol/exam.hpp"
+#include "protocol/sandbox.hpp"
 
 namespace hiplab::grade {
 
@@ -13,8 +13,8 @@ struct TaskNames {
 
 struct Work {
     std::string file;
-    protocol::Script script;
-    std::string problem;  // Why there is no script, for the student to read.
+    protocol::SourceFiles sources;
+    std::string problem;  // Why there is no sources, for the student to read.
 };
 
 Work find_work(const Submission& submission, const TaskNames& task);

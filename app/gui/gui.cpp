@@ -2,14 +2,11 @@
 #include "gui/gui.hpp"
 
 #include <algorithm>
-#include <future>
 #include <utility>
 
 #include "base/os/files.hpp"
-#include "gui/desktop/window.hpp"
-#include "gui/keys.hpp"
 #include "gui/panels/guide.hpp"
-#include "gui/state/lesson_watch.hpp"
+#include "gui/state/teaching/lesson_watch.hpp"
 
 namespace hiplab::gui {
 namespace {
@@ -26,22 +23,28 @@ constexpr const char* unsaved_warning =
 constexpr const char* unsaved_progress_warning =
     "Your latest answers could not be saved. To lose them, close the window again.";
 
+struct DeviceSearch {
+    std::optional<lab::Survey> found;
+    lab::Worker worker{[] {}, Priority::Launch};
+};
+
 class Application {
 public:
-    Application(Startup& startup, std::future<lab::Survey> survey, Window& window)
+    Application(Startup& startup, DeviceSearch& search, Display& window)
         : startup_(startup),
-          survey_(std::move(survey)),
+          search_(search),
           window_(window),
-          bench_(startup, Window::wake),
-          connection_(bench_, startup.idle_seconds, Window::wake),
-          records_(*startup.progress, bench_.notice, Window::wake),
-          tutor_(bench_, records_, startup.resumes, Window::wake) {
+          bench_(startup, wake_),
+          connection_(bench_, startup.idle_seconds, wake_),
+          records_(*startup.progress, bench_.notice, wake_),
+          tutor_(bench_, records_, startup.resumes, wake_) {
         const course::Preferences saved = records_.progress.preferences();
+        ui_.make_texture = [&window] { return window.make_texture(); };
         view_.dark = startup.dark;
         view_.text_scale = static_cast<float>(saved.text_size);
         view_.lesson_width_ems = static_cast<float>(saved.lesson_width);
-        bench_.live = saved.live;
-        bench_.set_checks(saved.check);
+        bench_.launches.live = saved.live;
+        bench_.launches.set_checks(saved.check);
         guide_.connect.host = saved.remote;
         guide_.connect.prefix = saved.via;
         if (!startup.route.is_here()) {
@@ -51,8 +54,9 @@ public:
         }
         // What a flag has chosen is for this window only.
         preferences_ = preferences();
-        preferences_.lesson = saved.lesson.empty() ? bench_.course().lessons.front()->id : saved.lesson;
-        if (!startup.lesson_folders.empty()) lessons_.emplace(startup.lesson_folders, Window::wake);
+        preferences_.lesson =
+            saved.lesson.empty() ? bench_.controls.course().lessons.front()->id : saved.lesson;
+        if (!startup.lesson_folders.empty()) lessons_.emplace(startup.lesson_folders, wake_);
         tutor_.set_presenting(startup.projector);
         if (!startup.bookmark) return;
         const Notice notice = bench_.notice;
@@ -65,9 +69,9 @@ public:
         while (!may_close()) {
             const Stopwatch resting;
             const double rest = frames_due_ > 0 ? 0
-                                : survey_.valid()
+                                : search_.worker.is_busy()
                                     ? 0.01
-                                    : std::min(ui_.rest_seconds, bench_.documents().seconds_to_spare());
+                                    : std::min(ui_.rest_seconds, bench_.documents.seconds_to_spare());
             if (window_.wait(rest)) frames_due_ = settling_frames;
             ui_.rest_seconds -= resting.seconds();
             take_news();
@@ -85,13 +89,13 @@ private:
     void await_first_launch() {
         for (const Stopwatch waited; waited.seconds() < head_start_seconds; window_.wait(0.002)) {
             take_news();
-            if (running_ || bench_.result() != nullptr || bench_.shows_program()) return;
+            if (running_ || bench_.results.latest() != nullptr || bench_.shows_program()) return;
         }
     }
 
     bool may_close() {
         if (!window_.is_closing()) return false;
-        const bool has_edits = !bench_.documents().save_all();
+        const bool has_edits = !bench_.documents.save_all();
         const bool was_warned =
             bench_.notice.text == unsaved_warning || bench_.notice.text == unsaved_progress_warning;
         records_.save();
@@ -104,8 +108,8 @@ private:
 
     course::Preferences preferences() const {
         return {view_.dark,
-                bench_.live,
-                bench_.checks(),
+                bench_.launches.live,
+                bench_.session().checks,
                 view_.text_scale,
                 view_.lesson_width_ems,
                 bench_.request().gpu->id,
@@ -123,15 +127,15 @@ private:
     }
 
     bool has_final_result() {
-        if (bench_.shows_program()) return !bench_.program().is_running();
-        return bench_.judged() != nullptr && !bench_.judged()->awaits_verdict &&
-               !bench_.checker().is_pending() && !bench_.insights().is_estimating();
+        if (bench_.shows_program()) return !bench_.program.is_running();
+        return bench_.results.judged() != nullptr && !bench_.results.judged()->awaits_verdict &&
+               !bench_.session().checker().is_pending() && !bench_.insights.is_estimating();
     }
 
     bool shows_remote_result() const {
-        return connection_.state() == Connection::State::Connected && !bench_.activity().running &&
-               bench_.judged() != nullptr &&
-               (bench_.judged()->request.device.remote || bench_.judged()->program);
+        return connection_.state() == Connection::State::Connected && !bench_.session().activity().running &&
+               bench_.results.judged() != nullptr &&
+               (bench_.results.judged()->request.device.remote || bench_.results.judged()->program);
     }
 
     void attend_connection() {
@@ -141,31 +145,32 @@ private:
     }
 
     void take_news() {
-        if (survey_.valid() && survey_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
-            bench_.connect(survey_.get(), startup_.route.is_here() ? startup_.device : "");
+        if (search_.worker.deliver()) {
+            bench_.connect(std::exchange(search_.found, std::nullopt).value(),
+                           startup_.route.is_here() ? startup_.device : "");
             frames_due_ = settling_frames;
         }
         attend_connection();
-        const bool was_running = std::exchange(running_, bench_.activity().running);
+        const bool was_running = std::exchange(running_, bench_.session().activity().running);
         if (bench_.update(ImGui::IsMouseDown(0))) {
-            frames_due_ = std::max(frames_due_, bench_.is_playing() ? 1 : settling_frames);
-        } else if (was_running && !running_ && !bench_.is_playing()) {
+            frames_due_ = std::max(frames_due_, bench_.playback.is_playing() ? 1 : settling_frames);
+        } else if (was_running && !running_ && !bench_.playback.is_playing()) {
             frames_due_ = settling_frames;
         }
         if (std::optional<course::Course> course =
-                lessons_ ? lessons_->update(bench_.course()) : std::nullopt) {
+                lessons_ ? lessons_->update(bench_.controls.course()) : std::nullopt) {
             bench_.set_course(std::move(*course));
             frames_due_ = settling_frames;
         }
         if (records_.update()) frames_due_ = settling_frames;
         if (tutor_.update()) frames_due_ = settling_frames;
         // A launch that has just begun may be slow, and must then show its progress.
-        if (bench_.activity().running) ui_.redraw_within(0.5);
+        if (bench_.session().activity().running) ui_.redraw_within(0.5);
         // A source that was named on the command line and gives no picture is an error there, like a bad
         // --image.
         has_started_ |= has_final_result();
-        if (!has_started_ && !bench_.source_failure().empty() && startup_.source.kind != Source::Kind::Still)
-            throw InputError(bench_.source_failure());
+        if (!has_started_ && !bench_.playback.failure().empty() && startup_.source.kind != Source::Kind::Still)
+            throw InputError(bench_.playback.failure());
     }
 
     float text_scale() {
@@ -191,8 +196,8 @@ private:
             case Shortcut::Forward: return go_forward(screen);
             case Shortcut::Back: return go_back(screen);
             case Shortcut::Kernel: return show_kernel_of_page(screen);
-            case Shortcut::Test: view_.lesson_tab = "Lesson"; return tutor_.test();
-            case Shortcut::Hint: view_.lesson_tab = "Lesson"; return tutor_.take_hint();
+            case Shortcut::Test: view_.lesson_tab = Tab::Lesson; return tutor_.test();
+            case Shortcut::Hint: view_.lesson_tab = Tab::Lesson; return tutor_.take_hint();
             case Shortcut::Solution: return show_solution(screen);
             case Shortcut::Results: return toggle_projected_results(screen);
             case Shortcut::Controls: guide_.projects_controls = !guide_.projects_controls; return;
@@ -207,7 +212,8 @@ private:
         if (has_dialog() || has_popup_ || ImGui::GetIO().WantTextInput || bench_.shows_program() ||
             view_.full_screen)
             return false;
-        return turn_of(stroke, tutor_.is_presenting()) || (choice_of(stroke) && view_.lesson_tab == "Lesson");
+        return turn_of(stroke, tutor_.is_presenting()) ||
+               (choice_of(stroke) && view_.lesson_tab == Tab::Lesson);
     }
 
     void obey(Shortcut shortcut, const GuideScreen& screen) {
@@ -219,19 +225,19 @@ private:
             case Shortcut::Save:
                 // In an editor, the habit means the text.
                 if (!editor_has_keys_ && !bench_.shows_program()) return ask_to_save(screen);
-                if (bench_.documents().save_all()) bench_.notice = {"Saved. Edits are also saved as you type."};
+                if (bench_.documents.save_all()) bench_.notice = {"Saved. Edits are also saved as you type."};
                 return;
             case Shortcut::Find:
                 view_.full_screen = view_.shows_changes = false;
-                if (tutor_.answer() == nullptr || tutor_.is_presenting() || view_.lesson_tab != "Lesson")
-                    view_.lesson_tab = "Kernel";
+                if (tutor_.answer() == nullptr || tutor_.is_presenting() || view_.lesson_tab != Tab::Lesson)
+                    view_.lesson_tab = Tab::Kernel;
                 return view_.editor.start_finding();
             case Shortcut::Larger: return view_.change_text_size(1);
             case Shortcut::Smaller: return view_.change_text_size(-1);
             case Shortcut::FullScreen: view_.full_screen = !view_.full_screen; return;
             case Shortcut::Help: view_.help = true; return;
             case Shortcut::Pause:
-                if (bench_.is_moving()) bench_.set_paused(bench_.is_playing());
+                if (bench_.playback.is_moving()) bench_.playback.set_paused(bench_.playback.is_playing());
                 return;
             case Shortcut::Glossary: return open_glossary(screen);
             case Shortcut::Projector: return toggle_projector(screen);
@@ -249,9 +255,10 @@ private:
         } else if (view_.editor.stop_finding()) {
             return;
         } else if (bench_.shows_program()) {
-            bench_.program().stop();
-        } else if (const lab::Launcher::Activity activity = bench_.activity();
-                   activity.running || activity.checking || bench_.gate() == Bench::Gate::Waiting) {
+            bench_.program.stop();
+        } else if (const lab::Launcher::Activity activity = bench_.session().activity();
+                   activity.running || activity.checking ||
+                   bench_.session().gate() == lab::LiveSession::Gate::Waiting) {
             tutor_.cancel();
             bench_.cancel();
         } else if (!tutor_.cancel() && bench_.notice.text.empty() && !editor_has_keys_ && !has_popup_ &&
@@ -293,9 +300,10 @@ private:
     }
 
     const Startup& startup_;
-    std::future<lab::Survey> survey_;
-    Window& window_;
-    Bench bench_;
+    DeviceSearch& search_;
+    Display& window_;
+    const std::function<void()> wake_ = [&window = window_] { window.wake(); };
+    Workbench bench_;
     Connection connection_;
     Records records_;
     Tutor tutor_;
@@ -311,34 +319,13 @@ private:
 
 }  // namespace
 
-void run(Startup startup) {
-    // The runners start while the window does.
-    std::future<lab::Survey> survey = std::async(std::launch::async, [] {
-        lower_priority(Priority::Launch);
-        return lab::survey_devices();
-    });
-    std::optional<Window> window;
-    try {
-        window.emplace(startup.width, startup.height);
-    } catch (const MachineError& error) {
-        throw MachineError(std::string(error.what()) +
-                           ". The command line needs none: try `hiplab launch sobel --output edges.png`, or "
-                           "`hiplab doctor` for a mend.");
-    }
-    Application(startup, std::move(survey), *window).run();
-}
-
-lab::Check diagnose_display() {
-    try {
-        return {"Window", lab::Check::State::Found, GlContext(min_width, min_height).describe()};
-    } catch (const MachineError& error) {
-        const bool no_display = std::string_view(error.what()).starts_with("there is no display");
-        return {"Window", lab::Check::State::Missing, error.what(),
-                no_display ? "ssh -X HOST, from a desktop   (or save a picture of the window: xvfb-run hiplab "
-                             "--screenshot window.png)"
-                           : "sudo apt-get install libgl1 libglx-mesa0 libgl1-mesa-dri   (then, if need be: "
-                             "LIBGL_ALWAYS_SOFTWARE=1 hiplab)"};
-    }
+void run(Startup startup, const std::function<std::unique_ptr<Display>(int, int)>& open) {
+    // The runners start while the window does, so there is nothing to wake yet.
+    DeviceSearch search;
+    search.worker.ask([] { return lab::survey_devices(); },
+                      [&](lab::Survey survey) { search.found = std::move(survey); });
+    const std::unique_ptr<Display> display = open(startup.width, startup.height);
+    Application(startup, search, *display).run();
 }
 
 }  // namespace hiplab::gui

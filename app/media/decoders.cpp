@@ -4,7 +4,6 @@
 #include <libheif/heif.h>
 #include <stb_image.h>
 #include <tiffio.h>
-#include <unistd.h>
 #include <webp/demux.h>
 
 #include <algorithm>
@@ -134,7 +133,7 @@ std::optional<Picture> decode_with_libtiff(std::string_view bytes, const Descrip
     if (version != TIFF_VERSION_CLASSIC && version != TIFF_VERSION_BIG) return std::nullopt;
     TIFFSetErrorHandler(nullptr);
     TIFFSetWarningHandler(nullptr);
-    const std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(TIFFFdOpen(dup(file.get()), "picture", "r"), TIFFClose);
+    const std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(TIFFFdOpen(file.duplicate(), "picture", "r"), TIFFClose);
     if (!tiff) throw BadPicture(damaged);
     std::uint32_t width = 0, height = 0;
     TIFFGetField(tiff.get(), TIFFTAG_IMAGEWIDTH, &width);
@@ -161,7 +160,7 @@ Picture decode_with_ffmpeg(const Descriptor& file, bool with_colours) {
             "it is in none of the common formats, and the others need ffmpeg: sudo apt-get install ffmpeg");
     }
     // It is given the open file, not its name, so that it reads no meaning into an extension or a % sign.
-    const Descriptor inherited(dup(file.get()));
+    const Descriptor inherited(file.duplicate());
     const std::string input = "file:/dev/fd/" + std::to_string(inherited.get());
     // Only formats of still pictures are allowed: ffmpeg would also draw a text file, or follow a playlist.
     const char* formats =

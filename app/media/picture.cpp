@@ -1,11 +1,6 @@
 #include "media/picture.hpp"
 
-#include <fcntl.h>
 #include <stb_image_write.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 // Debian 13 has both headers, but its library has only the older one's functions.
 #if __has_include(<stb_image_resize.h>)
@@ -16,6 +11,8 @@
 
 #include "base/errors.hpp"
 #include "base/os/descriptor.hpp"
+#include "base/os/files.hpp"
+#include "base/os/process.hpp"
 #include "media/decoders.hpp"
 
 namespace hiplab::media {
@@ -30,9 +27,8 @@ struct Report {
 };
 
 Picture decode(const Descriptor& file, std::size_t size, bool with_colours) {
-    const void* mapped = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
-    if (mapped == MAP_FAILED) throw BadPicture(system_reason());
-    const std::string_view bytes(static_cast<const char*>(mapped), size);
+    const std::string_view bytes = map_file(file, size);
+    if (bytes.empty()) throw BadPicture(system_reason());
     if (std::optional<Picture> picture = decode_with_libheif(bytes, with_colours)) return *picture;
     if (std::optional<Picture> picture = decode_with_libtiff(bytes, file, with_colours)) return *picture;
     std::optional<Picture> picture = decode_with_libwebp(bytes, with_colours);
@@ -40,13 +36,10 @@ Picture decode(const Descriptor& file, std::size_t size, bool with_colours) {
     return turn_upright(picture ? *picture : decode_with_ffmpeg(file, with_colours), read_orientation(bytes));
 }
 
-[[noreturn]] void decode_and_report(const Descriptor& file, std::size_t size, bool with_colours,
-                                    const Descriptor& parent) {
+void decode_and_report(const Descriptor& file, std::size_t size, bool with_colours, const Descriptor& parent) {
     const auto report = [&](Report head, std::string_view body, const Bytes& colours = {}) {
-        _exit(parent.write_all(&head, sizeof head) && parent.write_all(body.data(), body.size()) &&
-                      parent.write_all(colours.data(), colours.size())
-                  ? 0
-                  : 1);
+        if (parent.write_all(&head, sizeof head) && parent.write_all(body.data(), body.size()))
+            parent.write_all(colours.data(), colours.size());
     };
     const auto complain = [&](std::string_view text, bool blames_machine) {
         report({0, 0, text.size(), blames_machine}, text);
@@ -60,27 +53,22 @@ Picture decode(const Descriptor& file, std::size_t size, bool with_colours) {
     } catch (const std::exception& error) {
         complain(error.what(), true);
     }
-    _exit(1);
 }
 
 // The decoders are not hardened against damaged files, so they work in a copy of this process, whose crash
 // costs nothing. That also lets them give up half way without tidying.
 Picture decode_apart(const Descriptor& file, std::size_t size, bool with_colours) {
-    Pipe pipe;
-    const pid_t child = fork();
-    if (child < 0) throw MachineError("cannot start a process: " + system_reason());
-    if (child == 0) {
-        pipe.reader.close();
-        decode_and_report(file, size, with_colours, pipe.writer);
-    }
-    pipe.writer.close();
     Report report;
-    bool whole = pipe.reader.read_exactly(&report, sizeof report);
-    Bytes body(whole ? report.complaint_size + std::size_t{report.width} * report.height : 0);
-    Bytes colours(whole ? report.colours_size : 0);
-    whole = whole && pipe.reader.read_exactly(body.data(), body.size()) &&
-            pipe.reader.read_exactly(colours.data(), colours.size());
-    TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
+    Bytes body, colours;
+    bool whole = false;
+    run_in_copy([&](const Descriptor& parent) { decode_and_report(file, size, with_colours, parent); },
+                [&](const Descriptor& child) {
+                    if (!child.read_exactly(&report, sizeof report)) return;
+                    body = Bytes(report.complaint_size + std::size_t{report.width} * report.height);
+                    colours = Bytes(report.colours_size);
+                    whole = child.read_exactly(body.data(), body.size()) &&
+                            child.read_exactly(colours.data(), colours.size());
+                });
     if (!whole) throw BadPicture("it is damaged");
     if (report.blames_machine) throw MachineError(std::string(body.view()));
     if (report.complaint_size != 0) throw BadPicture(std::string(body.view()));
@@ -105,13 +93,14 @@ Bytes resample(const Bytes& samples, int channels, const Picture& from, const Pi
 Picture load_picture(const std::filesystem::path& file, bool with_colours) {
     const std::string lead = "cannot read the picture " + file.string() + ": ";
     try {
-        const Descriptor opened(open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-        struct stat status{};
-        if (!opened || fstat(opened.get(), &status) != 0) throw BadPicture(system_reason());
-        if (!S_ISREG(status.st_mode))
-            throw BadPicture(S_ISDIR(status.st_mode) ? "it is a folder" : "it is not an ordinary file");
-        if (status.st_size == 0) throw BadPicture("the file is empty");
-        return decode_apart(opened, static_cast<std::size_t>(status.st_size), with_colours);
+        const Descriptor opened = Descriptor::open(file, Descriptor::Mode::Peek);
+        if (!opened) throw BadPicture(system_reason());
+        std::error_code failure;
+        const std::uintmax_t size = file_size(file, failure);
+        if (failure)
+            throw BadPicture(is_directory(file, failure) ? "it is a folder" : "it is not an ordinary file");
+        if (size == 0) throw BadPicture("the file is empty");
+        return decode_apart(opened, size, with_colours);
     } catch (const BadPicture& error) {
         throw InputError(lead + error.what() + ".");
     } catch (const MachineError& error) {

@@ -1,6 +1,4 @@
 // Video files and cameras, as frames from an ffmpeg process.
-#include <fcntl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -8,6 +6,7 @@
 #include <fstream>
 
 #include "base/errors.hpp"
+#include "base/os/files.hpp"
 #include "base/os/process.hpp"
 #include "base/text.hpp"
 #include "media/decoders.hpp"
@@ -102,7 +101,7 @@ private:
 };
 
 void require_readable(const std::string& name, const fs::path& file) {
-    if (access(file.c_str(), R_OK) != 0) throw InputError("cannot play " + name + ": " + system_reason() + ".");
+    if (!is_readable(file)) throw InputError("cannot play " + name + ": " + system_reason() + ".");
 }
 
 bool has_extension(const fs::path& file, std::string_view extensions) {

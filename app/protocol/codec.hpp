@@ -8,7 +8,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "protocol/channel.hpp"
+#include "protocol/streams/channel.hpp"
 
 namespace hiplab::protocol {
 

@@ -11,6 +11,9 @@ namespace hiplab::protocol {
 
 constexpr std::uint64_t sector_bytes = 32, cache_line_bytes = 128, bank_count = 32, bank_bytes = 4;
 
+// In a sample, a larger input repeats its first so many bytes.
+constexpr std::uint64_t sampled_bytes = std::uint64_t{4} << 20;
+
 // Whole numbers when every block was counted. A sample is scaled up, which is why they are doubles.
 struct Counts {
     double load_requests = 0, load_sectors = 0, store_requests = 0, store_sectors = 0;

@@ -12,7 +12,7 @@
 namespace hiplab::protocol {
 
 // Raise this with any change to a message.
-constexpr int version = 5;
+constexpr int version = 6;
 
 struct DeviceInfo {
     std::string name;
@@ -88,22 +88,13 @@ struct Launch {
     }
 };
 
-// Compiles for a named architecture, which needs no device. Answered by Ran, with findings only, or Failed.
-struct Compile {
-    KernelCall call;
-    std::string architecture;
-
-    bool operator==(const Compile&) const = default;
-    static auto fields(auto& self) { return std::tie(self.call, self.architecture); }
-};
-
 // Asks what the runner lacks. Answered by Examined.
 struct Examine {
     bool operator==(const Examine&) const = default;
     static auto fields(auto&) { return std::tie(); }
 };
 
-using Request = std::variant<Launch, Compile, Examine>;
+using Request = std::variant<Launch, Examine>;
 
 enum class Phase : std::uint8_t {
     Preparing,

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/bytes.hpp"
+#include "protocol/element_type.hpp"
 
 namespace hiplab::protocol {
 
@@ -32,22 +33,6 @@ struct Dim3 {
 // "256", "16×16" or "8×8×4": trailing ones are left out.
 std::string format_shape(Dim3 shape);
 
-// A Colour is a pixel's red, green and blue bytes, which a kernel sees one by one. Only an input can have it.
-enum class ElementType : std::uint8_t { Byte, Int, Float, Colour, Last = Colour };
-
-constexpr std::size_t size_of(ElementType type) {
-    return type == ElementType::Byte ? 1 : type == ElementType::Colour ? 3 : 4;
-}
-// As C++ spells it.
-std::string_view name_of(ElementType type);
-
-// Calls `function` with a zero of the C++ type that `type` stands for.
-decltype(auto) with_element_type(ElementType type, auto&& function) {
-    if (type == ElementType::Byte || type == ElementType::Colour) return function(std::uint8_t{});
-    if (type == ElementType::Int) return function(std::int32_t{});
-    return function(float{});
-}
-
 // Made is an input that the problem's own function fills. Scratch never leaves the device.
 enum class Role : std::uint8_t { Random, Picture, Output, Made, Scratch, Last = Scratch };
 constexpr bool is_input(Role role) { return role != Role::Output && role != Role::Scratch; }
@@ -64,17 +49,18 @@ struct Buffer {
     Role role = Role::Random;
     View view = View::Cells;
     std::uint64_t width = 1, height = 1;  // A vector has a height of 1.
-    Bytes pixels;                         // Only a picture's contents are sent; the runner makes the rest.
+    Bytes contents;  // A picture always has them. The runner fills any other input that has none.
     // What one that is no input holds before each run: one of the above, or a copy of the input of this number.
     std::int32_t start = unset;
     Match match = Match::InOrder;
 
+    bool starts_unset() const { return !is_input(role) && start == unset; }
     std::uint64_t elements() const { return width * height; }
     std::uint64_t bytes() const { return elements() * size_of(type); }
 
     bool operator==(const Buffer&) const = default;
     static auto fields(auto& self) {
-        return std::tie(self.name, self.type, self.role, self.view, self.width, self.height, self.pixels,
+        return std::tie(self.name, self.type, self.role, self.view, self.width, self.height, self.contents,
                         self.start, self.match);
     }
 };
@@ -168,16 +154,8 @@ struct KernelCall {
     }
 };
 
-// What the device's BLAS is asked for. Matrices are row-major.
-enum class Routine : std::uint8_t {
-    Gemm,       // Buffers a, b and c, and n.
-    Transpose,  // Buffers in and out, and the width and height of the first.
-    Saxpy,      // Buffers x and y, a float a, and n.
-    Last = Saxpy,
-};
-
 struct LibraryCall {
-    Routine routine = Routine::Gemm;
+    std::string routine;  // One of those in library/routines.cpp.
     std::vector<Argument> arguments;
 
     bool operator==(const LibraryCall&) const = default;

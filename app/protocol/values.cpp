@@ -25,16 +25,6 @@ std::string format_shape(Dim3 shape) {
     return text;
 }
 
-std::string_view name_of(ElementType type) {
-    switch (type) {
-        case ElementType::Byte:
-        case ElementType::Colour: return "unsigned char";
-        case ElementType::Int: return "int";
-        case ElementType::Float: return "float";
-    }
-    return {};
-}
-
 std::string_view name_of(FindingKind kind) {
     switch (kind) {
         case FindingKind::CompileError: return "compile-error";

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #include <algorithm>
+#include <limits>
 #include <string>
 #include <utility>
 #include <vector>
@@ -48,10 +49,12 @@ inline uint64_t mix(uint64_t bits) {
 template <class T>
 void fill_random(std::vector<T>& values, int seed) {
     const bool is_float = T(0.5) != 0;
+    const int digits = std::numeric_limits<T>::digits;
     uint64_t counter = mix(mix(1) + seed);
     for (T& value : values) {
-        int bits = mix(counter++) >> 40;
-        value = is_float ? bits / 8388608.0f - 1 : bits % 256;
+        uint64_t bits = mix(counter++);
+        value = is_float ? ldexp(bits >> (64 - digits), 1 - digits) - 1
+                         : (bits >> 40) % 256;
     }
 }
 
@@ -162,8 +165,9 @@ bool compare(const char* name, const std::vector<T>& got,
     }
     printf("%s is wrong in %zu of %zu elements.\n", name, off,
            got.size());
-    printf("%s[%zu] is %.9g, and should be %.9g.\n", name,
-           first, double(got[first]), double(wanted[first]));
+    const int digits = sizeof(T) > 4 ? 17 : 9;
+    printf("%s[%zu] is %.*g, and should be %.*g.\n", name, first,
+           digits, double(got[first]), digits, double(wanted[first]));
     return false;
 }
 

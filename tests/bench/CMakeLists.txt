@@ -13,6 +13,7 @@ endfunction()
 foreach(tool bench fit measure)
   add_benchmark(estimate-${tool} test_support estimate_${tool}.cpp)
 endforeach()
+set_source_files_properties(window/drag.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # It has Xlib's macros.
 file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS window/*.cpp)
 add_benchmark(window-bench "test_support;X11::X11" ${files})
 add_benchmark(live-bench lab live_bench.cpp)

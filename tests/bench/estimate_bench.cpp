@@ -7,6 +7,7 @@
 #include "base/stopwatch.hpp"
 #include "bench/score.hpp"
 #include "cli/outcome.hpp"
+#include "estimate/gpu.hpp"
 #include "support/measurements.hpp"
 
 namespace hiplab::test {
@@ -41,26 +42,30 @@ std::string plot(const std::vector<Point>& points) {
 void measure(const char* plot_file) {
     std::map<std::string, std::vector<Point>> sets;
     std::vector<double> seconds;
-    const auto estimate = [&](const Row& row) {
+    const auto estimate_of = [&](const Row& row) {
         const Stopwatch stopwatch;
         const Outcome outcome(run_hiplab(arguments_of("estimate", row)));
         seconds.push_back(stopwatch.seconds());
         return outcome.json.at("estimate");
     };
     for (const Row& row : read_measurements("h100.tsv"))
-        sets[row.at("set")].push_back({row, std::stod(row.at("ms")), estimate(row).at("kernel_ms")});
+        sets[row.at("set")].push_back({row, std::stod(row.at("ms")), estimate_of(row).at("kernel_ms")});
     for (const Row& row : read_measurements("copies.tsv")) {
-        const Json times = estimate(row);
+        const Json times = estimate_of(row);
         for (const std::string way : {"upload", "download"})
             sets[way].push_back({row, std::stod(row.at(way + "_ms")), times.at(way + "_ms")});
     }
     fmt::print("| Set | Launches | Median error | Worst | Pairs ranked backwards |\n|---|---|---|---|---|\n");
-    for (const char* set : {"held-out", "fit", "library", "upload", "download"}) print_score(set, sets.at(set));
+    const double error = print_score("held-out", sets.at("held-out"));
+    for (const char* set : {"fit", "library", "upload", "download"}) print_score(set, sets.at(set));
     fmt::print("\nTime to answer: median {:.2f} s, longest {:.2f} s\n", median(seconds),
                std::ranges::max(seconds));
     std::vector<Point> kernels = sets.at("fit");
     std::ranges::copy(sets.at("held-out"), std::back_inserter(kernels));
     if (plot_file != nullptr) write_file(plot_file, plot(kernels));
+    if (std::abs(error - estimate::reference_gpu().median_error) > 0.0005)
+        throw std::runtime_error(
+            fmt::format("assets/gpus/h100.toml must now say: median_error = {:.3f}", error));
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "course/lesson.hpp"
-#include "lab/launch/runner_client.hpp"
+#include "lab/launch/sessions/session.hpp"
 #include "support/measurements.hpp"
 
 namespace hiplab::test {
@@ -27,9 +27,8 @@ inline lab::Request request_of(const Row& row) {
     lab::Request request = place->second;
     const std::string& kernel = row.at("kernel");
     course::Variant variant =
-        *(kernel.starts_with("variant:")
-              ? request.lesson->variant(kernel.substr(8))
-              : request.lesson->variant_from_file(measurements_folder() / "kernels" / kernel));
+        *(kernel.starts_with("variant:") ? request.lesson->variant(kernel.substr(8))
+                                         : request.lesson->variant_from_file(measured_kernel(kernel)));
     // Many kernels only borrow the lesson's buffers, so there is no answer to wait for.
     course::HostCode& loop = variant.task.loop;
     loop.source = "template <class... T> void " + loop.call.function + "(T...) {}";

@@ -7,7 +7,7 @@
 
 #include "base/os/files.hpp"
 #include "base/os/tuning.hpp"
-#include "lab/launch/launcher.hpp"
+#include "lab/launch/sessions/launcher.hpp"
 #include "lab/report/wording.hpp"
 #include "media/frames.hpp"
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/os/files.hpp"
-#include "lab/launch/runner_client.hpp"
+#include "lab/launch/sessions/session.hpp"
 #include "lab/report/wording.hpp"
 
 namespace hiplab::test {

@@ -29,8 +29,9 @@ inline std::string problem_of(const Row& row) {
            row.at("size");
 }
 
-// Prints a row of the table in docs/estimates.md, and the worst cases on standard error.
-inline void print_score(const std::string& set, const std::vector<Point>& points) {
+// Prints a row of the table in docs/estimates.md, and the worst cases on standard error. Returns the median
+// error.
+inline double print_score(const std::string& set, const std::vector<Point>& points) {
     std::vector<double> errors;
     int pairs = 0, backwards = 0;
     for (const Point& point : points) {
@@ -49,6 +50,7 @@ inline void print_score(const std::string& set, const std::vector<Point>& points
     }
     fmt::print("| {} | {} | {:.1f}% | {:.2f}× | {} of {} |\n", set, points.size(), 100 * median(errors),
                std::ranges::max_element(points, {}, &Point::factor)->factor(), backwards, pairs);
+    return median(errors);
 }
 
 }  // namespace hiplab::test

@@ -231,7 +231,7 @@ TEST(Run, TheLookAlikesOfThoseFaultsAreClean) {
     const Outcome outcome =
         run("__device__ int counter; __constant__ int table[8]; __managed__ int both = 3;\n__global__ void "
             "add() { counter = table[7] + both++; }\n" +
-                program(std::string(start) + R"(
+                program(std::string(allocation) + R"(
         int *pinned, *managed, *empty, *unset; hipHostMalloc(&pinned, 32); hipMallocManaged(&managed, 32); hipMalloc(&empty, 0); hipMalloc(&unset, 32);
         pinned[0] = managed[0] = 1; twice<<<1, 8>>>(pinned, 8); twice<<<1, 8>>>(managed, 8); twice<<<1, 8>>>(nullptr, 0);
         hipMemcpy(managed, pinned, 32, hipMemcpyDeviceToDevice); hipMemcpy(empty, h, 0, hipMemcpyHostToDevice); hipMemcpy(h, unset, 32, hipMemcpyDefault);
@@ -273,7 +273,7 @@ TEST(Run, AnEndlessKernelIsNamedAndWhatWasPrintedIsKept) {
 
 TEST(Run, AKernelFaultIsFoundWithoutTheChecker) {
     const Outcome outcome = run(program(
-        start +
+        allocation +
         std::string(
             "twice<<<100, 256>>>(d, 25600); printf(\"%s\", hipGetErrorName(hipDeviceSynchronize()));")));
     EXPECT_EQ(outcome.json["output"], "hipErrorIllegalAddress");

@@ -3,7 +3,7 @@
 
 #include "cli/outcome.hpp"
 #include "estimate/gpu.hpp"
-#include "lab/launch/program/schedule.hpp"
+#include "estimate/schedule.hpp"
 #include "support/fixtures.hpp"
 
 namespace hiplab::test {
@@ -60,10 +60,10 @@ TEST(Schedule, StreamsOverlapUnlessSomethingOrdersThem) {
 TEST(Schedule, KernelsTakeTurnsUnlessTheirGridsAreSmall) {
     const estimate::Gpu gpu = estimate::find_gpu("h100");
     const auto two_launches = [&](std::uint32_t blocks) {
-        std::vector<lab::ProgramStep> steps{{{.kind = Kind::Launch, .grid = {blocks}, .number = 1}},
-                                            {{.kind = Kind::Launch, .grid = {blocks}, .number = 2}}};
-        lab::schedule(gpu, steps);
-        return lab::elapsed_ms(steps) / steps[0].end_ms;
+        std::vector<estimate::ProgramStep> steps{{{.kind = Kind::Launch, .grid = {blocks}, .number = 1}},
+                                                 {{.kind = Kind::Launch, .grid = {blocks}, .number = 2}}};
+        estimate::schedule(gpu, steps);
+        return estimate::elapsed_ms(steps) / steps[0].end_ms;
     };
     EXPECT_DOUBLE_EQ(two_launches(1000), 2);
     EXPECT_LT(two_launches(1), 1.01);
@@ -71,12 +71,12 @@ TEST(Schedule, KernelsTakeTurnsUnlessTheirGridsAreSmall) {
 
 TEST(Schedule, OnlyCopyingBesideAKernelIsHidden) {
     const auto step = [](Kind kind, double start, double end) {
-        return lab::ProgramStep{.activity = {kind}, .start_ms = start, .end_ms = end};
+        return estimate::ProgramStep{.activity = {kind}, .start_ms = start, .end_ms = end};
     };
-    EXPECT_DOUBLE_EQ(lab::hidden_share({step(Kind::Upload, 0, 4), step(Kind::Launch, 2, 5),
-                                        step(Kind::Launch, 3, 4), step(Kind::Download, 4, 10)}),
+    EXPECT_DOUBLE_EQ(estimate::hidden_share({step(Kind::Upload, 0, 4), step(Kind::Launch, 2, 5),
+                                             step(Kind::Launch, 3, 4), step(Kind::Download, 4, 10)}),
                      0.3);
-    EXPECT_EQ(lab::hidden_share({}), 0);
+    EXPECT_EQ(estimate::hidden_share({}), 0);
 }
 
 TEST(Schedule, AProfileWithoutPinnedRatesHasAGuess) {

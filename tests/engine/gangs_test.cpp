@@ -13,7 +13,7 @@ namespace hiplab::test {
 namespace {
 
 // Each kernel reads the first `table` ints, and each block writes the `room` of its own that come after.
-constexpr unsigned table = 8192, room = 4096, blocks = 4;
+constexpr unsigned table = 8192, room = 4096, gang_blocks = 4;
 
 class Writer {
 public:
@@ -139,13 +139,14 @@ TEST(Gangs, GiveWhatThreadsGiveAlone) {
         Writer writer(seed);
         const std::string source = writer.kernel(seed % 2 == 0);
         const EngineKernel together(source, engine::Mode::Fast), alone(source, engine::Mode::Scheduler);
-        std::vector<int> data(table + blocks * room);
+        std::vector<int> data(table + gang_blocks * room);
         for (int& value : data) value = static_cast<int>(writer.pick(1U << 31));
         for (const engine::Index block : {engine::Index{256, 1, 1},
                                           {16, 16, 1},
                                           {1 + writer.pick(250), 1, 1},
                                           {1 + writer.pick(20), 1 + writer.pick(6), 1 + writer.pick(2)}}) {
-            ASSERT_TRUE(together.run(data, {blocks, 1, 1}, block) == alone.run(data, {blocks, 1, 1}, block))
+            ASSERT_TRUE(together.run(data, {gang_blocks, 1, 1}, block) ==
+                        alone.run(data, {gang_blocks, 1, 1}, block))
                 << "seed " << seed << ", block " << block.x << "×" << block.y << "×" << block.z << "\n"
                 << source;
         }

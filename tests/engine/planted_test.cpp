@@ -90,24 +90,24 @@ TEST(CheckerOnGeneratedKernels, FindsThePlantedFaultAndNothingElse) {
         std::vector<Line> lines(2 + random() % 6);
         for (unsigned number = 0; number < lines.size(); ++number)
             lines[number] = make_line(random, threads, number);
-        const std::size_t planted = random() % lines.size(), elements = std::size_t{2} * blocks * threads;
+        const std::size_t planted = random() % lines.size(), elements = std::size_t{2} * grid_blocks * threads;
         SCOPED_TRACE(fmt::format("seed {}, {}×{}\n{}", seed, block.x, block.y, source_of(lines, planted)));
 
         const std::string legal = source_of(lines, lines.size());
         EXPECT_TRUE(
-            EngineKernel(legal, engine::Mode::Check, wavefront).check(elements, {blocks, 1, 1}, block) ==
+            EngineKernel(legal, engine::Mode::Check, wavefront).check(elements, {grid_blocks, 1, 1}, block) ==
             protocol::Report{});
         // With no fault, no order changes the answer.
         std::vector<int> data(elements);
         std::iota(data.begin(), data.end(), 0);
         const std::vector<int> fast =
-            EngineKernel(legal, engine::Mode::Fast, wavefront).run(data, {blocks, 1, 1}, block);
+            EngineKernel(legal, engine::Mode::Fast, wavefront).run(data, {grid_blocks, 1, 1}, block);
         const EngineKernel shuffled(legal, engine::Mode::Lockstep, wavefront);
         engine::settings().shuffle = seed;
-        EXPECT_EQ(shuffled.run(data, {blocks, 1, 1}, block), fast);
+        EXPECT_EQ(shuffled.run(data, {grid_blocks, 1, 1}, block), fast);
 
         const protocol::Report report = EngineKernel(source_of(lines, planted), engine::Mode::Check, wavefront)
-                                            .check(elements, {blocks, 1, 1}, block);
+                                            .check(elements, {grid_blocks, 1, 1}, block);
         ASSERT_EQ(report.findings.size(), 1) << (report.findings.empty() ? "" : report.findings.back().message);
         const protocol::Finding& finding = report.findings[0];
         EXPECT_EQ(name_of(finding.kind), name_of(lines[planted].kind));

@@ -61,7 +61,7 @@ TEST_F(Roll, ReadsCanvassNames) {
     folder.write("oneilzoë_103_9004_report.pdf", "");
     EXPECT_THAT(students(), ElementsAre("byronada|101||byronada_101_9001_add-2.hip", "oneilzoë|103||",
                                         "weili|102|late|weili_LATE_102_9003_add.hip"));
-    EXPECT_EQ(work_of("byronada").script.headers.at(0).name, "sum.h");
+    EXPECT_EQ(work_of("byronada").sources.headers.at(0).name, "sum.h");
     EXPECT_THAT(work_of("oneilzoë").problem, HasSubstr("no .hip file, only oneilzoë_103_9004_report.pdf"));
     folder.write("weili_LATE_102_9005_add-1.hip", kernel + "// Again.");
     EXPECT_THAT(work_of("weili").problem, HasSubstr("9003_add.hip, weili_LATE_102_9005_add-1.hip could be"));
@@ -82,7 +82,7 @@ TEST_F(Roll, KeepsOtherNamesWholeAndLeavesOutClutter) {
 
 TEST_F(Roll, ReadsWindowssFilesAsCleanOnes) {
     folder.write("ada.hip", "\xEF\xBB\xBF// é\r\nint x;\r\n");
-    EXPECT_EQ(work_of("ada").script.source, "// é\nint x;\n");
+    EXPECT_EQ(work_of("ada").sources.source, "// é\nint x;\n");
 }
 
 TEST_F(Roll, ChoosesTheAnswerAndNeverGuesses) {
@@ -104,9 +104,9 @@ TEST_F(Roll, ChoosesTheAnswerAndNeverGuesses) {
 
 TEST_F(Roll, LooksInsideZipArchives) {
     write_zip("ada.zip", {{"work\\vector-add\\guarded.hip", kernel}, {"__MACOSX/vector-add/guarded.hip", "x"}});
-    EXPECT_EQ(work_of("ada").script.source, kernel);
+    EXPECT_EQ(work_of("ada").sources.source, kernel);
     write_zip("ben.zip", {{"add.hip", "#include \"../up.h\"\n" + kernel}, {"../up.h", "x"}});
-    EXPECT_THAT(work_of("ben").script.headers, testing::IsEmpty());
+    EXPECT_THAT(work_of("ben").sources.headers, testing::IsEmpty());
     write_zip("cy.zip", {{"add.hip", std::string(std::size_t{2} << 20, ' ')}});
     EXPECT_THAT(work_of("cy").problem, HasSubstr("larger than 1 MiB"));
     folder.write("di.zip", "PK, but no more");

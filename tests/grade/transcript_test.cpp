@@ -8,8 +8,8 @@
 namespace hiplab::test {
 namespace {
 
-using protocol::Attempt;
-using protocol::Sitting;
+using protocol::SandboxRun;
+using protocol::TestOutcome;
 using testing::HasSubstr;
 
 constexpr std::size_t sums = 2;  // The buffer.
@@ -27,23 +27,21 @@ const grade::Assignment& vector_add() {
 
 // It claims a clean run of each test, with the output that `answer` gives.
 std::string transcript_of(const std::function<Bytes(const Bytes& expected)>& answer) {
-    std::string transcript = encode(Attempt{});
+    std::string transcript = encode(TestOutcome{});
     for (const grade::Test& test : vector_add().tests)
-        transcript += encode(Attempt{.firsts = {answer(test.expected[sums])}});
+        transcript += encode(TestOutcome{.firsts = {answer(test.expected[sums])}});
     return transcript;
 }
 
 std::string honest_transcript() { return transcript_of(std::identity()); }
 
-grade::Mark mark_of(const Sitting& sitting) {
-    return grade::Transcript(sitting, vector_add().tests, 60).mark();
-}
+grade::Mark mark_of(const SandboxRun& run) { return grade::Transcript(run, vector_add().tests, 60).mark(); }
 
 TEST(Transcript, NoAnswerGoesIn) {
-    const std::string exam = seal(vector_add().exam_for({}));
+    const std::string job = seal(vector_add().job_for({}));
     for (const grade::Test& test : vector_add().tests)
-        EXPECT_EQ(exam.find(test.expected[sums].view().substr(0, 16)), std::string::npos);
-    EXPECT_EQ(exam.find("a[i] + b[i]"), std::string::npos);
+        EXPECT_EQ(job.find(test.expected[sums].view().substr(0, 16)), std::string::npos);
+    EXPECT_EQ(job.find("a[i] + b[i]"), std::string::npos);
 }
 
 TEST(Transcript, AClaimOfSuccessNeedsTheRightAnswers) {
@@ -68,12 +66,12 @@ RC_GTEST_PROP(Transcript, DamageStopsNothing, (const std::string& noise)) {
 }
 
 TEST(Transcript, TheClocksVerdictIsProvisional) {
-    const grade::Mark late = mark_of({.end = Sitting::End::OutOfTime, .transcript = encode(Attempt{})});
+    const grade::Mark late = mark_of({.end = SandboxRun::End::OutOfTime, .transcript = encode(TestOutcome{})});
     EXPECT_TRUE(late.is_provisional);
     EXPECT_THAT(late.reason(), HasSubstr("The kernel was still working after 60 s"));
-    EXPECT_THAT(mark_of({.end = Sitting::End::OutOfTime}).reason(),
+    EXPECT_THAT(mark_of({.end = SandboxRun::End::OutOfTime}).reason(),
                 HasSubstr("The compiler was still working"));
-    EXPECT_FALSE(mark_of({.end = Sitting::End::Flooded}).is_provisional);
+    EXPECT_FALSE(mark_of({.end = SandboxRun::End::Flooded}).is_provisional);
 }
 
 }  // namespace

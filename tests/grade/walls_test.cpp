@@ -5,14 +5,14 @@
 
 #include "base/os/files.hpp"
 #include "base/os/process.hpp"
-#include "protocol/exam.hpp"
+#include "protocol/sandbox.hpp"
 #include "support/fixtures.hpp"
 #include "support/product.hpp"
 
 namespace hiplab::test {
 namespace {
 
-using protocol::Sitting;
+using protocol::SandboxRun;
 
 class Walls : public testing::Test {
 protected:
@@ -24,12 +24,12 @@ protected:
         EXPECT_TRUE(result.ending.succeeded()) << result.errors;
         return result.output;
     }
-    Sitting sit(const Words& deed, const std::string& seconds = "300") const {
-        return protocol::unseal<Sitting>(stand_in(seconds, deed));
+    SandboxRun run_tests(const Words& deed, const std::string& seconds = "300") const {
+        return protocol::unseal<SandboxRun>(stand_in(seconds, deed));
     }
     std::string inside(const Words& deed) const {
-        const Sitting sitting = sit(deed);
-        return sitting.transcript + sitting.last_words;
+        const SandboxRun run = run_tests(deed);
+        return run.transcript + run.last_words;
     }
     void expect_only_outside(const Words& deed) const {
         SCOPED_TRACE(testing::PrintToString(deed));
@@ -101,15 +101,15 @@ TEST_F(Walls, LeaveARunningKernelNoProcessesAndNoFiles) {
 }
 
 TEST_F(Walls, CapOutput) {
-    EXPECT_EQ(sit({"print", "1"}).end, Sitting::End::Exited);
+    EXPECT_EQ(run_tests({"print", "1"}).end, SandboxRun::End::Exited);
     for (const char* deed : {"print", "complain"}) {
-        const Sitting sitting = sit({deed, "64"});
-        EXPECT_EQ(sitting.end, Sitting::End::Flooded);
-        EXPECT_LE(sitting.transcript.size() + sitting.last_words.size(), 2000U);
+        const SandboxRun run = run_tests({deed, "64"});
+        EXPECT_EQ(run.end, SandboxRun::End::Flooded);
+        EXPECT_LE(run.transcript.size() + run.last_words.size(), 2000U);
     }
 }
 
-TEST_F(Walls, CapTime) { EXPECT_EQ(sit({"sleep", "300"}, "0.3").end, Sitting::End::OutOfTime); }
+TEST_F(Walls, CapTime) { EXPECT_EQ(run_tests({"sleep", "300"}, "0.3").end, SandboxRun::End::OutOfTime); }
 
 }  // namespace
 }  // namespace hiplab::test

@@ -44,7 +44,7 @@ TEST_F(Redrawing, OnlyTheTilesOfAChangeAreDamaged) {
     EXPECT_THAT(damage.find(frame(square(5, IM_COL32_BLACK)), {}), ElementsAre(Area{0, 32, 32, 64}));
     EXPECT_THAT(damage.find(frame(square(100, IM_COL32_BLACK)), {}),
                 ElementsAre(Area{0, 32, 32, 64}, Area{96, 32, 128, 64}));
-    const std::array repainted{ImGui::GetIO().Fonts->TexID};
+    const std::array repainted{gui::texture_of(ImGui::GetBackgroundDrawList()->CmdBuffer[0])};
     EXPECT_THAT(damage.find(frame(square(100, IM_COL32_BLACK)), repainted), ElementsAre(Area{96, 32, 128, 64}));
 }
 

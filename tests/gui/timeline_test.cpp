@@ -1,6 +1,7 @@
 // Laying a program's steps out, and reading its arguments.
 #include <gmock/gmock.h>
 
+#include "base/text.hpp"
 #include "gui/state/program.hpp"
 #include "support/fixtures.hpp"
 
@@ -9,7 +10,7 @@ namespace {
 
 using Kind = protocol::Activity::Kind;
 
-lab::ProgramStep step(Kind kind, std::uint32_t stream, double start, double end) {
+estimate::ProgramStep step(Kind kind, std::uint32_t stream, double start, double end) {
     return {.activity = {.kind = kind, .stream = stream}, .start_ms = start, .end_ms = end};
 }
 
@@ -22,8 +23,8 @@ TEST(Timeline, StepsThatOverlapShareAColumnAndAWaitFollowsThem) {
 }
 
 TEST(Arguments, QuotesKeepWordsTogetherAndNothingIsExpanded) {
-    EXPECT_THAT(gui::split_words(R"( a "b 'c" '' $HOME* )"), testing::ElementsAre("a", "b 'c", "", "$HOME*"));
-    EXPECT_THAT(message_of<std::exception>([] { gui::split_words("a \"b"); }),
+    EXPECT_THAT(split_words(R"( a "b 'c" '' $HOME* )"), testing::ElementsAre("a", "b 'c", "", "$HOME*"));
+    EXPECT_THAT(message_of<std::exception>([] { split_words("a \"b"); }),
                 testing::HasSubstr("a quote is not closed"));
 }
 

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "base/os/files.hpp"
-#include "workers/runner/host/referee.hpp"
+#include "workers/runner/host/verifier.hpp"
 
 namespace hiplab::test {
 namespace {
@@ -51,11 +51,11 @@ TEST(BenchRows, AWrongKernelHasNoRateHoweverFastItIs) {
 }
 
 TEST(QuickLoop, TakesThePlainOnesPlaceAndGivesTheSameBits) {
-    runner::Referee referee("c++", {});
+    runner::Verifier verifier("c++", {});
     const auto answer = [&](const Request& request) {
         runner::Instance instance{make_problem(request, {})};
-        instance.inputs = referee.prepared_inputs(instance.problem);
-        referee.run_loop(instance);
+        instance.inputs = verifier.prepared_inputs(instance.problem);
+        verifier.run_loop(instance);
         const auto& product = instance.expected.at(2);
         return std::string(reinterpret_cast<const char*>(product.data()), product.size());
     };

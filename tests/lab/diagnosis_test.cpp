@@ -12,21 +12,21 @@ namespace {
 
 using namespace testing;
 using lab::Backend;
-using lab::Check;
+using lab::Diagnosis;
 namespace fs = std::filesystem;
 
 constexpr unsigned rx_6800 = 100300, rx_6700 = 100301, ryzen_7000 = 100306, rx_7900 = 110000, rx_9070 = 120001,
                    mi_250 = 90010;
 
 auto is_trap(const std::string& name, const std::string& detail, const std::string& mend) {
-    return AllOf(Field(&Check::name, name), Field(&Check::state, Check::State::Missing),
-                 Field(&Check::detail, HasSubstr(detail)), Field(&Check::mend, StartsWith(mend)));
+    return AllOf(Field(&Diagnosis::name, name), Field(&Diagnosis::state, Diagnosis::State::Missing),
+                 Field(&Diagnosis::detail, HasSubstr(detail)), Field(&Diagnosis::mend, StartsWith(mend)));
 }
 
 // A made-up machine: a processor, and the GPUs that a test plugs in.
-class Diagnosis : public Test {
+class Diagnosing : public Test {
 protected:
-    Diagnosis() {
+    Diagnosing() {
         root.write("sys/class/kfd/kfd/topology/nodes/0/properties", "cpu_cores_count 16\nsimd_count 0\n");
     }
 
@@ -46,7 +46,7 @@ protected:
                                version == ryzen_7000 ? 4 : 120, version, 127 + cards, 0xabc0 + cards));
     }
 
-    std::vector<Check> diagnose(bool finds_gpu, Backend backend = Backend::Hip) const {
+    std::vector<Diagnosis> diagnose(bool finds_gpu, Backend backend = Backend::Hip) const {
         // Root may open anything, so this thread looks at files as nobody. For others that changes nothing.
         fs::permissions(root.path, fs::perms::all);
         for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root.path)) {
@@ -54,14 +54,14 @@ protected:
             fs::permissions(entry, is_shut ? fs::perms::none : fs::perms::all);
         }
         const int before = setfsuid(65534);
-        std::vector<Check> checks = diagnose_backend(
+        std::vector<Diagnosis> checks = diagnose_backend(
             {backend, built, sdk}, std::vector<lab::Device>(finds_gpu ? 1 : 0, {backend}), machine);
         setfsuid(static_cast<uid_t>(before));
         return checks;
     }
 
-    std::vector<Check> traps(bool finds_gpu) const {
-        const std::vector<Check> checks = diagnose(finds_gpu);
+    std::vector<Diagnosis> traps(bool finds_gpu) const {
+        const std::vector<Diagnosis> checks = diagnose(finds_gpu);
         return {checks.begin() + 1, checks.end()};
     }
 
@@ -72,11 +72,11 @@ protected:
     std::string sdk = "HIP 6.4", shut = "/nothing";
 };
 
-TEST_F(Diagnosis, OffersAMendOnlyWhereThereIsACard) {
-    EXPECT_THAT(diagnose(false), ElementsAre(Field(&Check::state, Check::State::Absent)));
+TEST_F(Diagnosing, OffersAMendOnlyWhereThereIsACard) {
+    EXPECT_THAT(diagnose(false), ElementsAre(Field(&Diagnosis::state, Diagnosis::State::Absent)));
     plug_in_without_driver();
     EXPECT_THAT(diagnose(false)[0].mend, HasSubstr("modprobe amdgpu"));
-    EXPECT_EQ(diagnose(false, Backend::Cuda)[0].state, Check::State::Absent);
+    EXPECT_EQ(diagnose(false, Backend::Cuda)[0].state, Diagnosis::State::Absent);
     plug_in_without_driver("0x10de");
     EXPECT_THAT(diagnose(false, Backend::Cuda)[0].mend, HasSubstr("nvidia-driver"));
     built = false;
@@ -85,14 +85,14 @@ TEST_F(Diagnosis, OffersAMendOnlyWhereThereIsACard) {
     EXPECT_THAT(diagnose(false, Backend::Cpu)[0].mend, HasSubstr("llvm-19-dev"));
 }
 
-TEST_F(Diagnosis, AHealthyCardHasNoTraps) {
+TEST_F(Diagnosing, AHealthyCardHasNoTraps) {
     plug_in(mi_250);
     plug_in(mi_250);
     machine.environment = {{"ROCR_VISIBLE_DEVICES", "1"}, {"HIP_VISIBLE_DEVICES", "0"}};
-    EXPECT_THAT(diagnose(true), ElementsAre(Field(&Check::state, Check::State::Found)));
+    EXPECT_THAT(diagnose(true), ElementsAre(Field(&Diagnosis::state, Diagnosis::State::Found)));
 }
 
-TEST_F(Diagnosis, APackageWithoutItsOptionalSdk) {
+TEST_F(Diagnosing, APackageWithoutItsOptionalSdk) {
     machine.has_checkout = false;
     sdk = "";
     EXPECT_THAT(diagnose(false)[0].detail, StartsWith("it is not installed. This machine has no AMD card"));
@@ -102,7 +102,7 @@ TEST_F(Diagnosis, APackageWithoutItsOptionalSdk) {
     EXPECT_THAT(diagnose(false)[0].mend, AllOf(HasSubstr("libamdhip64-dev"), Not(HasSubstr("&& ./start"))));
 }
 
-TEST_F(Diagnosis, AVendorsSdkThatTheRunnerWasNotBuiltWith) {
+TEST_F(Diagnosing, AVendorsSdkThatTheRunnerWasNotBuiltWith) {
     plug_in(rx_7900);
     plug_in_without_driver("0x10de");
     root.write("opt/rocm/include/hip/hiprtc.h", "");
@@ -119,7 +119,7 @@ TEST_F(Diagnosis, AVendorsSdkThatTheRunnerWasNotBuiltWith) {
     }
 }
 
-TEST_F(Diagnosis, NoAccessToTheDriver) {
+TEST_F(Diagnosing, NoAccessToTheDriver) {
     plug_in(rx_6800);
     for (const char* file : {"/dev/kfd", "/dev/dri/renderD128"}) {
         shut = file;
@@ -133,7 +133,7 @@ TEST_F(Diagnosis, NoAccessToTheDriver) {
     EXPECT_THAT(traps(false), ElementsAre(is_trap("ROCm access", "after you logged in", "log out")));
 }
 
-TEST_F(Diagnosis, AContainerThatWasNotGivenTheDevices) {
+TEST_F(Diagnosing, AContainerThatWasNotGivenTheDevices) {
     plug_in(mi_250);
     for (const std::string file : {"/dev/dri/renderD128", "/dev/kfd"}) {
         fs::remove(machine.path(file));
@@ -141,13 +141,13 @@ TEST_F(Diagnosis, AContainerThatWasNotGivenTheDevices) {
     }
 }
 
-TEST_F(Diagnosis, AKernelOlderThanTheCard) {
+TEST_F(Diagnosing, AKernelOlderThanTheCard) {
     plug_in_without_driver();
     root.write("dev/kfd", "");
     EXPECT_THAT(traps(false), ElementsAre(is_trap("ROCm driver", "lists no GPU", "sudo amdgpu-install")));
 }
 
-TEST_F(Diagnosis, ARadeonThatNeedsAnOverride) {
+TEST_F(Diagnosing, ARadeonThatNeedsAnOverride) {
     plug_in(rx_6700);
     const std::string mend = "export HSA_OVERRIDE_GFX_VERSION=10.3.0";
     EXPECT_THAT(traps(true), ElementsAre(is_trap("ROCm override", "gfx1031", mend)));
@@ -162,16 +162,16 @@ TEST_F(Diagnosis, ARadeonThatNeedsAnOverride) {
     EXPECT_THAT(traps(true), IsEmpty());
 }
 
-TEST_F(Diagnosis, AnOverrideCopiedFromAnotherCardsGuide) {
+TEST_F(Diagnosing, AnOverrideCopiedFromAnotherCardsGuide) {
     plug_in(rx_7900);
     machine.environment["HSA_OVERRIDE_GFX_VERSION"] = "10.3.0";
     EXPECT_THAT(traps(true),
                 ElementsAre(is_trap("ROCm override", "gfx1100", "unset HSA_OVERRIDE_GFX_VERSION")));
 }
 
-TEST_F(Diagnosis, AnIntegratedGpuListedFirst) {
+TEST_F(Diagnosing, AnIntegratedGpuListedFirst) {
     plug_in(ryzen_7000);
-    EXPECT_THAT(traps(true), ElementsAre(Field(&Check::name, "ROCm override")));
+    EXPECT_THAT(traps(true), ElementsAre(Field(&Diagnosis::name, "ROCm override")));
     plug_in(rx_7900);
     EXPECT_THAT(traps(true),
                 ElementsAre(is_trap("ROCm first GPU", "hip:1 (gfx1100)", "export ROCR_VISIBLE_DEVICES=1")));
@@ -182,7 +182,7 @@ TEST_F(Diagnosis, AnIntegratedGpuListedFirst) {
     EXPECT_THAT(traps(true), IsEmpty());
 }
 
-TEST_F(Diagnosis, TwoListsThatHideEveryDevice) {
+TEST_F(Diagnosing, TwoListsThatHideEveryDevice) {
     plug_in(mi_250);
     plug_in(mi_250);
     for (const char* second : {"1", "GPU-000000000000ABC2"}) {
@@ -201,7 +201,7 @@ TEST_F(Diagnosis, TwoListsThatHideEveryDevice) {
     }
 }
 
-TEST_F(Diagnosis, ARocmOlderThanTheCard) {
+TEST_F(Diagnosing, ARocmOlderThanTheCard) {
     plug_in(rx_9070);
     for (const char* old : {"HIP 5.7", "HIP 6.2"}) {
         sdk = old;
@@ -214,14 +214,14 @@ TEST_F(Diagnosis, ARocmOlderThanTheCard) {
     }
 }
 
-TEST_F(Diagnosis, SeveralTrapsAreNamedAtOnce) {
+TEST_F(Diagnosing, SeveralTrapsAreNamedAtOnce) {
     plug_in(ryzen_7000);
     plug_in(rx_7900);
     sdk = "HIP 5.2";
     shut = "/dev/kfd";
     EXPECT_THAT(traps(false),
-                ElementsAre(Field(&Check::name, "ROCm access"), Field(&Check::name, "ROCm version"),
-                            Field(&Check::name, "ROCm first GPU")));
+                ElementsAre(Field(&Diagnosis::name, "ROCm access"), Field(&Diagnosis::name, "ROCm version"),
+                            Field(&Diagnosis::name, "ROCm first GPU")));
 }
 
 }  // namespace

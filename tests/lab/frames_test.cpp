@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "base/os/files.hpp"
-#include "lab/launch/runner_client.hpp"
+#include "lab/launch/sessions/session.hpp"
 #include "support/fixtures.hpp"
 #include "support/product.hpp"
 

@@ -1,5 +1,5 @@
 // The launcher with real runners.
-#include "lab/launch/launcher.hpp"
+#include "lab/launch/sessions/launcher.hpp"
 
 #include <gmock/gmock.h>
 #include <unistd.h>

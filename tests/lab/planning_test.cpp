@@ -6,7 +6,7 @@
 
 #include "base/os/files.hpp"
 #include "lab/launch/devices/survey.hpp"
-#include "lab/launch/watchdog.hpp"
+#include "lab/launch/devices/watchdog.hpp"
 #include "lab/report/wording.hpp"
 #include "support/fixtures.hpp"
 

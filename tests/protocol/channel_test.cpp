@@ -1,4 +1,4 @@
-#include "protocol/channel.hpp"
+#include "protocol/streams/channel.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
@@ -132,6 +132,16 @@ TEST(Channel, ARunnerOfAnotherVersionIsNamedAsSuch) {
     MemoryStream stream;
     stream.bytes = "hiplab-runner protocol 999\n";
     EXPECT_THAT(message_of<ProtocolError>([&] { await_greeting(stream); }), testing::HasSubstr("protocol 999"));
+}
+
+TEST(ElementTypes, EachHasTheSizeOfItsCppTypeAndAnUnknownOneIsRefused) {
+    const auto size_in_cpp = [](protocol::ElementType type) {
+        return with_element_type(type, [](auto zero) { return sizeof zero; });
+    };
+    for (std::size_t row = 0; row < protocol::element_types.size(); ++row)
+        EXPECT_EQ(size_in_cpp(static_cast<protocol::ElementType>(row)),
+                  protocol::element_types[row].channel_bytes);
+    EXPECT_THROW(size_in_cpp(static_cast<protocol::ElementType>(200)), std::out_of_range);
 }
 
 }  // namespace

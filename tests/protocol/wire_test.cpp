@@ -1,5 +1,5 @@
 // Several runners' streams on one connection.
-#include "protocol/wire.hpp"
+#include "protocol/streams/wire.hpp"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

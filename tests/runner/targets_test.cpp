@@ -5,6 +5,7 @@
 #include "base/os/files.hpp"
 #include "lab/launch/devices/runner_link.hpp"
 #include "lab/launch/request.hpp"
+#include "protocol/codec.hpp"
 #include "support/course.hpp"
 #include "support/fixtures.hpp"
 
@@ -24,43 +25,54 @@ protected:
         // ROCm is always installed for the tests, so only CUDA may be absent.
         const std::filesystem::path runner = runner_path(GetParam().backend);
         if (GetParam().backend == Backend::Cuda && !exists(runner)) GTEST_SKIP() << "no CUDA toolkit";
-        link_ = std::make_unique<lab::RunnerLink>(std::vector<std::string>{runner});
-        hello = link_->expect<protocol::Hello>(60);
     }
 
-    std::vector<protocol::Finding> compile(const lab::Request& request) {
-        link_->send(protocol::Compile{std::get<protocol::KernelCall>(make_call(request, make_plan(request))),
-                                      GetParam().architecture});
-        return link_->expect<protocol::Ran>(120).findings;
+    // The errors of each.
+    static std::vector<std::vector<protocol::Finding>> compile(const std::vector<lab::Request>& requests) {
+        std::vector<protocol::KernelCall> calls;
+        calls.reserve(requests.size());
+        for (const lab::Request& request : requests)
+            calls.push_back(make_kernel_call(request, make_plan(request)));
+        protocol::Encoder encoder;
+        encoder.put(calls);
+        const CommandResult result = run_command(
+            {program_folder() / ("compiler-" + name_of(GetParam().backend)), GetParam().architecture},
+            encoder.bytes);
+        if (!result.ending.succeeded()) throw std::runtime_error(result.errors);
+        std::vector<std::vector<protocol::Finding>> errors;
+        protocol::Decoder(result.output).get(errors);
+        return errors;
     }
 
     std::vector<protocol::Finding> compile(const std::string& source) {
         lab::Request request = lab::default_request(course.lesson("vector-add"));
         request.variant = request.lesson->variant_from_file(TempFolder().write("own.hip", source));
-        return compile(request);
+        return compile(std::vector{request}).at(0);
     }
 
     const course::Course course{data_folder()};
-    protocol::Hello hello;
-
-private:
-    std::unique_ptr<lab::RunnerLink> link_;
 };
 
 TEST_P(Targets, TheRunnerHasDevicesOrSaysWhyNotAndEndsCleanly) {
+    const auto hello = lab::RunnerLink(GetParam().backend, nullptr).expect<protocol::Hello>(60);
     EXPECT_NE(hello.devices.empty(), hello.why_none.empty());
     EXPECT_TRUE(run_command({runner_path(GetParam().backend)}).ending.succeeded());
 }
 
-TEST_P(Targets, EveryKernelCompilesThroughTheRunner) {
+TEST_P(Targets, EveryKernelCompilesAsTheRunnerDoesIt) {
+    std::vector<lab::Request> requests;
     for (const auto& lesson : course.lessons) {
         lab::Request request = lab::default_request(lesson);
         for (const auto& variant : lesson->variants) {
-            if (!variant->has_shape()) continue;
+            if (variant->kernel() == nullptr) continue;
             request.choose_variant(variant);
-            for (const protocol::Finding& error : compile(request))
-                ADD_FAILURE() << variant->file << ": " << error.message;
+            requests.push_back(request);
         }
+    }
+    const auto errors = compile(requests);
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+        for (const protocol::Finding& error : errors.at(i))
+            ADD_FAILURE() << requests[i].variant->file << ": " << error.message;
     }
 }
 

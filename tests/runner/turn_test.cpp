@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "protocol/wire.hpp"
+#include "protocol/streams/wire.hpp"
 #include "support/fixtures.hpp"
 
 namespace hiplab::test {

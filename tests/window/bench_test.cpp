@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "base/os/files.hpp"
-#include "gui/state/benchmark.hpp"
+#include "gui/state/inside/benchmark.hpp"
 #include "support/desktop.hpp"
 
 namespace hiplab::test {

@@ -15,6 +15,15 @@ protected:
 
 std::string mistake(const std::string& name) { return read_bytes(data_folder() / "test-data/mistakes" / name); }
 
+TEST_F(WholeProgram, IsBuiltWithItsPlainCFilesToo) {
+    const std::string main = folder.write(
+        "main.cpp",
+        "#include <cstdio>\nextern \"C\" int twice(int);\nint main() { printf(\"%d\\n\", twice(21)); }\n");
+    const Desktop desktop(display, {"--program", main, "--program",
+                                    folder.write("util.c", "int twice(int n) { return 2 * n; }\n")});
+    EXPECT_SHOWS(desktop, "output", "42");
+}
+
 TEST_F(WholeProgram, ShowsItsFindingItsOutputAndItsTimelineAndCanBeMended) {
     const Desktop desktop(display,
                           {"--program", folder.write("bug.hip", mistake("missing-bounds-guard/bug.hip"))});

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -101,5 +103,20 @@ fs::path data_folder() { return program_folder().parent_path() / "share" / "hipl
 fs::path cache_folder() { return xdg_folder("XDG_CACHE_HOME", ".cache"); }
 
 fs::path user_folder() { return xdg_folder("XDG_DATA_HOME", ".local/share"); }
+
+bool is_readable(const std::filesystem::path& path) { return access(path.c_str(), R_OK) == 0; }
+
+bool is_executable(const std::filesystem::path& path) { return access(path.c_str(), X_OK) == 0; }
+
+unsigned group_of(const std::filesystem::path& path) {
+    struct stat status{};
+    stat(path.c_str(), &status);
+    return status.st_gid;
+}
+
+std::string_view map_file(const Descriptor& file, std::size_t size) {
+    const void* mapped = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
+    return mapped == MAP_FAILED ? std::string_view() : std::string_view(static_cast<const char*>(mapped), size);
+}
 
 }  // namespace hiplab

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/os/descriptor.hpp"
+
 namespace hiplab {
 
 constexpr std::size_t text_file_limit = std::size_t{1} << 20;
@@ -17,6 +19,14 @@ std::string read_text_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 // Throws what `write_file` would, for the causes that can be known before there is anything to write.
 void require_writable(const std::filesystem::path& path);
+
+// If not, `system_reason` says why.
+bool is_readable(const std::filesystem::path& path);
+bool is_executable(const std::filesystem::path& path);
+// The number of the group that owns it, or 0.
+unsigned group_of(const std::filesystem::path& path);
+// The bytes of an open file, for as long as this process lives. Empty if they cannot be had.
+std::string_view map_file(const Descriptor& file, std::size_t size);
 
 std::filesystem::path program_folder();
 // Holds `lessons`, `kernels`, `assets`, `fonts` and `engine`. It is found relative to the program.

@@ -1,6 +1,9 @@
 #include "base/os/host.hpp"
 
 #include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/utsname.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -44,6 +47,30 @@ std::uint64_t free_host_memory() {
     const std::uint64_t limit = look_up_number(group + "/memory.max", "");
     if (limit == 0) return available;
     return std::min(available, limit - std::min(limit, look_up_number(group + "/memory.stat", "anon ")));
+}
+
+std::string kernel_release() {
+    utsname kernel{};
+    uname(&kernel);
+    return kernel.release;
+}
+
+std::map<std::string, std::string> environment_variables() {
+    std::map<std::string, std::string> variables;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string setting = *entry;
+        const std::size_t sign = setting.find('=');
+        variables.emplace(setting.substr(0, sign), setting.substr(sign + 1));
+    }
+    return variables;
+}
+
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+std::optional<std::size_t> terminal_width() {
+    winsize size{};
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
+    return size.ws_col;
 }
 
 }  // namespace hiplab

@@ -18,8 +18,7 @@
 namespace hiplab {
 namespace {
 
-// A pipe's two ends take turns to copy, while a socket's copy at once, which moves a picture five times as
-// fast. Only a runner gets these: other programs may open /dev/stdin, which a socket refuses.
+// A pipe's two ends take turns to copy, while a socket's copy at once.
 void replace_with_socket(Pipe& pipe) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
@@ -39,13 +38,13 @@ Process::Process(const std::vector<std::string>& command, Group group, Streams s
     std::signal(SIGPIPE, SIG_IGN);
 
     Pipe in, out, err;
-    if (std::filesystem::path(command.at(0)).filename().string().starts_with("hiplab-runner")) {
+    if (streams == Streams::Sockets) {
         replace_with_socket(in);
         replace_with_socket(out);
     }
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    if (streams == Streams::Piped) {
+    if (streams != Streams::Inherited) {
         posix_spawn_file_actions_adddup2(&actions, in.reader.get(), STDIN_FILENO);
         posix_spawn_file_actions_adddup2(&actions, out.writer.get(), STDOUT_FILENO);
         posix_spawn_file_actions_adddup2(&actions, err.writer.get(), STDERR_FILENO);
@@ -150,5 +149,22 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
     }
     return std::nullopt;
 }
+
+void run_in_copy(const std::function<void(const Descriptor&)>& work,
+                 const std::function<void(const Descriptor&)>& take) {
+    Pipe pipe;
+    const pid_t child = fork();
+    if (child < 0) throw MachineError("cannot start a process: " + system_reason());
+    if (child == 0) {
+        pipe.reader.close();
+        [&]() noexcept { work(pipe.writer); }();
+        _exit(0);
+    }
+    pipe.writer.close();
+    take(pipe.reader);
+    TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
+}
+
+void ignore_interrupts() { std::signal(SIGINT, SIG_IGN); }
 
 }  // namespace hiplab

@@ -28,8 +28,9 @@ public:
     // A child with its own group takes its descendants with it when it is killed.
     enum class Group { Shared, Own };
 
-    // A child that inherits this process's streams has no pipes.
-    enum class Streams { Piped, Inherited };
+    // Sockets move a picture five times as fast as pipes, but a program cannot open one as /dev/stdin. A child
+    // that inherits this process's streams has neither.
+    enum class Streams { Piped, Sockets, Inherited };
 
     explicit Process(const std::vector<std::string>& command, Group group = Group::Shared,
                      Streams streams = Streams::Piped);
@@ -65,5 +66,13 @@ struct CommandResult {
 CommandResult run_command(const std::vector<std::string>& command, std::string_view input = {});
 
 std::optional<std::filesystem::path> find_program(const std::string& name);
+
+// Does the work in a copy of this process, whose crash costs nothing, and gives the stream that it writes to.
+// `take` reads the other end.
+void run_in_copy(const std::function<void(const Descriptor&)>& work,
+                 const std::function<void(const Descriptor&)>& take);
+
+// From now on Ctrl-C ends only the children.
+void ignore_interrupts();
 
 }  // namespace hiplab

@@ -10,7 +10,7 @@ void reuse_large_blocks();
 
 // Who gives way to whom when the cores are few: both to the window, and what is worked out beside a launch to
 // the launch. The numbers are those of `nice`.
-enum class Priority : std::uint8_t { Launch = 4, Aside = 10 };
+enum class Priority : std::uint8_t { Window = 0, Launch = 4, Aside = 10 };
 
 // For the calling thread, and the threads and processes that it starts afterwards. It counts from the priority
 // of the program's first thread.

@@ -38,11 +38,10 @@ Step read_step(const Table& table, const Lesson& lesson) {
             step.comparisons[name] = read_settings(others, name, others.text(name), lesson, step.settings);
     }
     if (table.has("show")) {
-        const std::vector<std::string> views{
-            "timings",     "threads",        "barriers", "idle-lanes", "memory",   "counts",
-            "limits",      "occupancy",      "roofline", "findings",   "assembly", "sweep-blocks",
-            "sweep-sizes", "sweep-variants", "printed",  "timeline",   "host",     "listings"};
-        step.show = views[table.choice("show", views)];
+        std::vector<std::string> names;
+        names.reserve(step_views.size());
+        for (const StepView& view : step_views) names.emplace_back(view.name);
+        step.show = &step_views.at(table.choice("show", names));
     }
     const std::string explanation = table.text("explain");
     step.explain = at_key(table, "explain", [&] { return parse_template(explanation); });

@@ -56,7 +56,7 @@ void read_variants(const Table& root, Lesson& lesson) {
         if (variant->flaw)
             at_key(table, "broken_at", [&] { parse_settings(variant->flaw->settings, lesson, {variant->id}); });
     }
-    if (lesson.variants.front()->is_library || lesson.variants.front()->flaw)
+    if (!lesson.variants.front()->has_code() || lesson.variants.front()->flaw)
         tables.front().refuse("id", "the first variant must be neither a library nor broken");
 }
 

@@ -32,9 +32,11 @@ void read_view(const Table& table, BufferRule& buffer) {
 
 BufferRule read_buffer(const Table& table, const Task& task, const Variables& variables) {
     table.allow_only({"name", "type", "shape", "role", "view", "range", "start", "compare"});
+    std::vector<std::string> types;
+    for (const protocol::ElementInfo& info : protocol::element_types) types.emplace_back(info.word);
     BufferRule buffer{
         .name = table.text("name"),
-        .type = static_cast<protocol::ElementType>(table.choice("type", {"byte", "int", "float", "colour"})),
+        .type = static_cast<protocol::ElementType>(table.choice("type", types)),
         .role = static_cast<Role>(table.choice("role", {"random", "picture", "output", "made", "scratch"})),
         .shape = read_expressions(table, "shape", variables)};
     read_view(table, buffer);
@@ -60,8 +62,7 @@ BufferRule read_buffer(const Table& table, const Task& task, const Variables& va
 void check_arguments(const Table& table, std::string_view key, const std::vector<std::string>& arguments,
                      const Task& task, const Variables& variables) {
     for (const std::string& argument : arguments) {
-        if (!task.find_buffer(argument))
-            checked(table, key, float_argument(argument).value_or(Expression{argument}).text, variables);
+        if (!task.find_buffer(argument)) checked(table, key, Number(argument).value.text, variables);
     }
 }
 

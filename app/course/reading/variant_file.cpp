@@ -6,6 +6,7 @@
 
 #include "base/os/files.hpp"
 #include "course/reading/reading.hpp"
+#include "protocol/library/routines.hpp"
 
 namespace hiplab::course {
 namespace {
@@ -34,44 +35,51 @@ Flaw read_flaw(const Table& table) {
             table.text_or("broken_at")};
 }
 
-void read_library(const Table& table, Variant& variant) {
-    variant.routine = static_cast<protocol::Routine>(table.choice("library", {"gemm", "transpose", "saxpy"}));
-    // Float buffers, ints and floats, for each routine.
-    constexpr std::array<std::array<int, 3>, 3> wanted{{{3, 1, 0}, {2, 2, 0}, {2, 1, 1}}};
-    std::array<int, 3> given{};
-    for (const std::string& argument : variant.task.kernel.arguments) {
-        const std::optional<std::uint32_t> buffer = variant.task.find_buffer(argument);
-        if (buffer && variant.task.buffers[*buffer].type != protocol::ElementType::Float)
+Library read_library(const Table& table, const Task& task) {
+    std::vector<std::string> names;
+    for (const protocol::Routine& routine : protocol::routines()) names.emplace_back(routine.name);
+    const protocol::Routine& routine = protocol::routines()[table.choice("library", names)];
+    std::size_t buffers = 0, lengths = 0, factors = 0;
+    for (const std::string& argument : task.kernel.arguments) {
+        const std::optional<std::uint32_t> buffer = task.find_buffer(argument);
+        const protocol::ElementType type = buffer ? task.buffers[*buffer].type : Number(argument).type;
+        const bool is_length = !buffer && !info_of(type).is_real;
+        if (!is_length && type != protocol::ElementType::Float)
             table.refuse("library", "it works only on floats");
-        ++given.at(buffer ? 0 : float_argument(argument) ? 2 : 1);
+        ++(buffer ? buffers : is_length ? lengths : factors);
     }
-    if (given != wanted.at(static_cast<std::size_t>(variant.routine)))
-        table.refuse("library",
-                     "the arguments must be those of gemm(a, b, c, n), transpose(in, out, width, height) "
-                     "or saxpy(float(a), x, y, n)");
+    if (std::tie(buffers, lengths, factors) != std::tie(routine.buffers, routine.lengths, routine.factors))
+        table.refuse("library", "the arguments must be those of " + std::string(routine.usage));
+    return {std::string(routine.name)};
 }
 
-void read_shape(const Table& table, const Variables& variables, Variant& variant) {
-    if (table.has("square_block")) variant.square_block = table.flag("square_block");
-    if (table.has("loops")) variant.loops = table.flag("loops");
-    if (table.has("grid")) variant.grid = read_expressions(table, "grid", variables);
-    if (table.has("covers")) variant.covers = read_expressions(table, "covers", variables);
-    if (table.has("shared_bytes")) variant.shared_bytes = read_expression(table, "shared_bytes", variables);
+protocol::Dim3 read_block(const Table& table) {
+    protocol::Dim3 block;
+    std::size_t axis = 0;
+    for (const std::int64_t threads : table.integers("block", 3, 1, 1024))
+        block[axis++] = static_cast<std::uint32_t>(threads);
+    return block;
+}
+
+void read_shape(const Table& table, const Variables& variables, Kernel& kernel) {
+    if (table.has("square_block")) kernel.square_block = table.flag("square_block");
+    if (table.has("loops")) kernel.loops = table.flag("loops");
+    if (table.has("grid")) kernel.grid = read_expressions(table, "grid", variables);
+    if (table.has("covers")) kernel.covers = read_expressions(table, "covers", variables);
+    if (table.has("shared_bytes")) kernel.shared_bytes = read_expression(table, "shared_bytes", variables);
     if (!table.has("needs")) return;
     const Table needs = table.table("needs");
     needs.allow_only({"rule", "says"});
-    variant.needs = {read_expression(needs, "rule", variables), needs.text("says")};
-    if (variant.needs->test.evaluate(variables) == 0)
+    kernel.needs = {read_expression(needs, "rule", variables), needs.text("says")};
+    if (kernel.needs->test.evaluate(variables) == 0)
         needs.refuse("rule", "the variant's own defaults break it");
 }
 
-void read_passes(const Table& table, Variables variables, Variant& variant) {
-    const Task& task = variant.task;
-    if (table.has("rounds")) variant.rounds = read_expression(table, "rounds", variables);
+void read_passes(const Table& table, Variables variables, const Task& task, Kernel& kernel) {
+    if (table.has("rounds")) kernel.rounds = read_expression(table, "rounds", variables);
     if (table.has("swap")) {
-        variant.swap = table.texts("swap", 2);
-        const auto first = task.find_buffer(variant.swap.front()),
-                   second = task.find_buffer(variant.swap.back());
+        kernel.swap = table.texts("swap", 2);
+        const auto first = task.find_buffer(kernel.swap.front()), second = task.find_buffer(kernel.swap.back());
         if (!first || !second || first == second || task.buffers[*first].type != task.buffers[*second].type ||
             !std::ranges::equal(task.buffers[*first].shape, task.buffers[*second].shape, {}, &Expression::text,
                                 &Expression::text))
@@ -79,24 +87,24 @@ void read_passes(const Table& table, Variables variables, Variant& variant) {
     }
     if (table.has("constants")) {
         const Table constants = table.table("constants");
-        variant.constants.clear();
+        kernel.constants.clear();
         for (const std::string& symbol : constants.keys()) {
-            const auto buffer = task.find_buffer(variant.constants[symbol] = constants.text(symbol));
+            const auto buffer = task.find_buffer(kernel.constants[symbol] = constants.text(symbol));
             if (!buffer || !is_input(task.buffers[*buffer].role))
                 constants.refuse(symbol, "it must name an input");
         }
     }
     if (!table.has("launch")) return;
     variables.insert({{"grid_x", 1}, {"grid_y", 1}, {"grid_z", 1}});
-    variant.passes.clear();
+    kernel.passes.clear();
     for (const Table& part : table.tables("launch")) {
         part.allow_only({"call", "grid", "block", "shared_bytes"});
-        PassRule& pass = variant.passes.emplace_back(PassRule{read_invocation(part, "call", task, variables)});
+        PassRule& pass = kernel.passes.emplace_back(PassRule{read_invocation(part, "call", task, variables)});
         if (part.has("grid")) pass.grid = read_expressions(part, "grid", variables);
         if (part.has("block")) pass.block = read_expressions(part, "block", variables);
         if (part.has("shared_bytes")) pass.shared_bytes = read_expression(part, "shared_bytes", variables);
     }
-    if (std::ranges::none_of(variant.passes,
+    if (std::ranges::none_of(kernel.passes,
                              [](const PassRule& pass) { return pass.grid.empty() && pass.block.empty(); }))
         table.refuse("launch",
                      "at least one must have no grid and no block of its own, and so take the learner's");
@@ -106,10 +114,12 @@ void keep_used_buffers(const Table& table, Variant& variant) {
     Task& task = variant.task;
     std::set<std::string> used(task.loop.call.arguments.begin(), task.loop.call.arguments.end());
     const auto use = [&](const Invocation& call) { used.insert(call.arguments.begin(), call.arguments.end()); };
-    if (variant.passes.empty()) use(task.kernel);
-    for (const PassRule& pass : variant.passes) use(pass.kernel);
-    used.insert(variant.swap.begin(), variant.swap.end());
-    for (const auto& [symbol, buffer] : variant.constants) used.insert(buffer);
+    const std::vector<PassRule> passes = variant.passes();
+    for (const PassRule& pass : passes) use(pass.kernel);
+    if (const Kernel* kernel = variant.kernel()) {
+        used.insert(kernel->swap.begin(), kernel->swap.end());
+        for (const auto& [symbol, buffer] : kernel->constants) used.insert(buffer);
+    }
     for (const BufferRule& buffer : task.buffers) {
         if (used.contains(buffer.name)) used.insert(buffer.start);
     }
@@ -119,7 +129,7 @@ void keep_used_buffers(const Table& table, Variant& variant) {
     std::erase_if(task.buffers, [&](const BufferRule& buffer) { return !used.contains(buffer.name); });
     if (std::ranges::count(task.buffers, protocol::Role::Output, &BufferRule::role) == 0)
         table.refuse("id", "it uses no buffer with the role \"output\"");
-    if (task.kernel.function.empty() && variant.passes.empty())
+    if (passes.front().kernel.function.empty())
         table.refuse("function", "it is missing here and in the lesson");
 }
 
@@ -149,19 +159,20 @@ Variant read_variant(const Table& table, const Lesson& lesson, const std::vector
     variant.title = table.text("title");
     variant.about = table.text_or("about");
     variant.flaw = table.has("broken") ? std::optional(read_flaw(table)) : std::nullopt;
-    variant.is_library = table.has("library");
-    variant.is_program |= table.flag("program");
-    if (variant.has_shape() && (table.has("block") || !table.has("like"))) {
-        variant.block = {};
-        std::size_t axis = 0;
-        for (const std::int64_t threads : table.integers("block", 3, 1, 1024))
-            variant.block[axis++] = static_cast<std::uint32_t>(threads);
+    if (table.has("library")) {
+        variant.form = Library();
+    } else if (table.flag("program")) {
+        variant.form = Program();
+    } else if (!variant.has_code()) {
+        variant.form = Kernel();  // One that is like a library's call has its task, and a kernel of its own.
     }
+    auto* kernel = std::get_if<Kernel>(&variant.form);
+    if (kernel != nullptr && (table.has("block") || !table.has("like"))) kernel->block = read_block(table);
     read_knobs(table, variant.knobs);
     Variables variables = lesson.variables(lesson.default_size);
-    add_launch_variables(variables, variant, variant.block, {});
+    add_launch_variables(variables, variant, variant.block_or({}), {});
 
-    if (variant.is_program) {
+    if (!variant.has_buffers()) {
         variant.task.buffers.clear();
         if (!table.has("like") && !lesson.task.buffers.empty())
             variant.task.kernel.arguments = lesson.size_names;
@@ -172,11 +183,17 @@ Variant read_variant(const Table& table, const Lesson& lesson, const std::vector
         for (const std::string& name : defines.keys())
             variant.defines[name] = read_expression(defines, name, variables);
     }
-    variant.is_library ? read_library(table, variant) : read_source(table, folders, variant);
-    if (variant.is_program) return variant;
-    read_shape(table, variables, variant);
-    read_passes(table, variables, variant);
-    keep_used_buffers(table, variant);
+    if (variant.has_code()) {
+        read_source(table, folders, variant);
+    } else {
+        variant.form = read_library(table, variant.task);
+        variant.file = variant.source = "";
+    }
+    if (kernel != nullptr) {
+        read_shape(table, variables, *kernel);
+        read_passes(table, variables, variant.task, *kernel);
+    }
+    if (variant.has_buffers()) keep_used_buffers(table, variant);
     return variant;
 }
 

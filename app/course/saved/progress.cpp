@@ -1,10 +1,7 @@
 #include "course/saved/progress.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <toml++/toml.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -190,7 +187,7 @@ std::string Progress::take_message() { return std::exchange(message_, {}); }
 
 void Progress::read() {
     toml::table found;
-    if (access(path_.c_str(), R_OK) == 0) {
+    if (is_readable(path_)) {
         try {
             found = parse(path_);
         } catch (const InputError& damage) {
@@ -218,8 +215,8 @@ void Progress::sync() {
     if (has_unsaved_changes()) fs::create_directories(path_.parent_path(), error);
     if (error) throw InputError(fmt::format("cannot write {}: {}.", path_.string(), error.message()));
     // Windows take turns, so that none writes between another's reading and its writing.
-    const Descriptor folder(open(path_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    flock(folder.get(), LOCK_EX);
+    const Descriptor folder = Descriptor::open(path_.parent_path(), Descriptor::Mode::Peek);
+    folder.lock(true);
     read();
     if (!has_unsaved_changes()) return;
     contents_->root.insert_or_assign("version", version);

@@ -1,8 +1,6 @@
 #include "course/saved/source_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 
 #include <fstream>
 #include <sstream>
@@ -70,8 +68,8 @@ bool SourceFile::differs_on_disk(const std::string& text) const {
 std::optional<fs::path> SourceFile::save(const std::string& text) {
     make_folder();
     // Windows take turns, so that none writes between another's look and its write.
-    const Descriptor folder(open(path_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    flock(folder.get(), LOCK_EX);
+    const Descriptor folder = Descriptor::open(path_.parent_path(), Descriptor::Mode::Peek);
+    folder.lock(true);
     std::optional<fs::path> theirs;
     if (differs_on_disk(text)) theirs = keep_copy(read_bytes(path_), "conflict");
 

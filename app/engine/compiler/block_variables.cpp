@@ -30,14 +30,18 @@ bool uses(const Function& function, const GlobalVariable& variable) {
     return any_of(variable.users(), [&](const User* user) { return is_in(user, function); });
 }
 
-// Anything but floats and ints is shown as its bytes.
+// Any type that no buffer could have is shown as its bytes.
 protocol::SharedArray describe(const GlobalVariable& variable, std::size_t offset) {
     Type *element = variable.getValueType(), *row = element;
     for (; element->isArrayTy(); element = element->getArrayElementType()) row = element;
     using protocol::ElementType;
-    const ElementType type = element->isFloatTy()       ? ElementType::Float
-                             : element->isIntegerTy(32) ? ElementType::Int
-                                                        : ElementType::Byte;
+    const auto* match = std::ranges::find_if(protocol::element_types, [&](const protocol::ElementInfo& info) {
+        return (info.is_real ? element->isFloatingPointTy() : element->isIntegerTy()) &&
+               element->getScalarSizeInBits() == 8 * info.channel_bytes;
+    });
+    const auto type = match == protocol::element_types.end()
+                          ? ElementType::Byte
+                          : static_cast<ElementType>(match - protocol::element_types.begin());
     const auto length = [&](Type* whole) {
         return static_cast<std::uint32_t>(variable.getParent()->getDataLayout().getTypeAllocSize(whole) /
                                           size_of(type));

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "engine/runtime/api/call.hpp"
+#include "protocol/limits.hpp"
 
 struct ihipModuleSymbol_t {
     ihipModule_t* module;
@@ -36,6 +37,11 @@ private:
 namespace hiplab::engine {
 
 constexpr Index max_grid{2147483647, 65536, 65536};
+constexpr protocol::Limits device_limits{max_block_threads,
+                                         {max_block_threads, max_block_threads, max_block_threads},
+                                         {max_grid.x, max_grid.y, max_grid.z},
+                                         UINT32_MAX,
+                                         max_shared_bytes};
 // What the occupancy calls take one compute unit to hold.
 constexpr int unit_threads = 2048, unit_blocks = 32;
 

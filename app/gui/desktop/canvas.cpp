@@ -23,7 +23,7 @@ Canvas::~Canvas() {
 std::vector<Area> Canvas::draw(ImDrawData& frame, ImU32 background, std::span<const ImTextureID> repainted) {
     const auto width = static_cast<int>(frame.DisplaySize.x * frame.FramebufferScale.x),
                height = static_cast<int>(frame.DisplaySize.y * frame.FramebufferScale.y);
-    if (std::exchange(background_, background) != background) spoil();
+    if (std::exchange(background_, background) != background || has_texture_work(frame)) spoil();
     std::vector<Area> areas = damage_.find(frame, repainted);
     if (areas.empty()) return areas;
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);

@@ -98,10 +98,10 @@ std::vector<Area> Damage::find(const ImDrawData& frame, std::span<const ImTextur
     for (int number = 0; number < frame.CmdListsCount; ++number) {
         const ImDrawList& list = *frame.CmdLists[number];
         for (const ImDrawCmd& command : list.CmdBuffer) {
-            const bool is_repainted = std::ranges::count(repainted, command.TextureId) > 0;
+            const bool is_repainted = std::ranges::count(repainted, texture_of(command)) > 0;
             const ImVec4 clip = command.ClipRect;
             const std::uint64_t setting =
-                fold(fold(std::hash<ImTextureID>()(command.TextureId), ImVec2(clip.x, clip.y)),
+                fold(fold(std::hash<ImTextureID>()(texture_of(command)), ImVec2(clip.x, clip.y)),
                      ImVec2(clip.z, clip.w));
             for_each_triangle(frame, list, command, [&](const Triangle& triangle) {
                 std::uint64_t hash = setting;

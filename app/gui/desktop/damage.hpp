@@ -2,11 +2,10 @@
 // GPU, filling the whole window costs more than everything else that a frame does.
 #pragma once
 
-#include <imgui.h>
-
 #include <cstdint>
 #include <span>
 #include <vector>
+#include "gui/platform/imgui.hpp"
 
 namespace hiplab::gui {
 

@@ -13,8 +13,7 @@
 
 #include "base/errors.hpp"
 #include "base/os/files.hpp"
-#include "gui/gui.hpp"
-#include "gui/keys.hpp"
+#include "gui/desktop/keys.hpp"
 
 namespace hiplab::gui {
 namespace {
@@ -45,6 +44,34 @@ GLFWmonitor* monitor_at(int x, int y) {
     }
     return glfwGetPrimaryMonitor();
 }
+
+class GlTexture : public Texture {
+public:
+    GlTexture() { glGenTextures(1, &number_); }
+    GlTexture(const GlTexture&) = delete;
+    GlTexture& operator=(const GlTexture&) = delete;
+    ~GlTexture() override { glDeleteTextures(1, &number_); }
+
+    ImTextureID id() const override { return texture_id(number_); }
+
+    void fill(int width, int height, const ImU32* texels) override {
+        set({GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}, GL_CLAMP_TO_EDGE);
+        glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);  // ImGui's renderer may have left its own.
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    }
+
+    void set_smooth(bool smooth) override {
+        set({GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}, smooth ? GL_LINEAR : GL_NEAREST);
+    }
+
+private:
+    void set(std::initializer_list<GLenum> parameters, GLint value) const {
+        glBindTexture(GL_TEXTURE_2D, number_);
+        for (const GLenum parameter : parameters) glTexParameteri(GL_TEXTURE_2D, parameter, value);
+    }
+
+    GLuint number_ = 0;
+};
 
 }  // namespace
 
@@ -114,7 +141,7 @@ void Window::listen() {
     });
     glfwSetCursorPosCallback(handle, [](GLFWwindow* from, double x, double y) {
         stir(from).pointer_.emplace(static_cast<float>(x), static_cast<float>(y));
-#if IMGUI_VERSION_NUM >= 18700
+#if HIPLAB_IMGUI_QUEUES_INPUT
         ImGui_ImplGlfw_CursorPosCallback(from, x, y);
 #endif
     });
@@ -225,17 +252,21 @@ void Window::set_full_screen(bool full) {
 }
 
 void Window::reload_fonts() {
+#if !HIPLAB_IMGUI_MANAGES_FONTS
     ImGui_ImplOpenGL3_DestroyFontsTexture();
     ImGui_ImplOpenGL3_CreateFontsTexture();
+#endif
     canvas_.spoil();
 }
+
+std::unique_ptr<Texture> Window::make_texture() { return std::make_unique<GlTexture>(); }
 
 Events Window::begin_frame(bool has_keys, const Claim& claims) {
     const std::optional<ImVec2> click_place = feed_inputs(has_keys, claims);
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGuiIO& io = ImGui::GetIO();
-#if IMGUI_VERSION_NUM < 18700
+#if !HIPLAB_IMGUI_QUEUES_INPUT
     // It has just read the mouse as it is now, which may be ahead of what it has been given.
     std::ranges::copy(buttons_, io.MouseDown);
     io.MousePos = click_place.value_or(io.MousePos);

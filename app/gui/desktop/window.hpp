@@ -1,8 +1,6 @@
 // The system's window, with OpenGL and Dear ImGui running in it.
 #pragma once
 
-#include <imgui.h>
-
 #include <array>
 #include <deque>
 #include <filesystem>
@@ -12,45 +10,12 @@
 #include <vector>
 
 #include "gui/desktop/presenter.hpp"
-#include "gui/state/editing/keystroke.hpp"
+#include "gui/platform/display.hpp"
+#include "gui/platform/imgui.hpp"
 
 struct GLFWwindow;
 
 namespace hiplab::gui {
-
-enum class Shortcut : std::uint8_t {
-    Launch,
-    Open,
-    Save,
-    FullScreen,
-    Escape,
-    Pause,
-    Larger,
-    Smaller,
-    Help,
-    Find,
-    Glossary,
-    Projector,
-    Controls,
-    Results,
-    Share,
-    CopyLine,
-    Forward,
-    Back,
-    NextLesson,
-    PreviousLesson,
-    Kernel,
-    Test,
-    Hint,
-    Solution,
-};
-
-// What came in since the last frame, besides what ImGui is told.
-struct Events {
-    std::vector<Shortcut> shortcuts;
-    std::vector<Keystroke> typed, claimed;
-    std::vector<std::filesystem::path> dropped;
-};
 
 // GLFW's library, and a window with an OpenGL context. Throws MachineError, saying which cannot be had.
 class GlContext {
@@ -71,35 +36,26 @@ private:
     std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
 };
 
-class Window {
+class Window : public Display {
 public:
     Window(int width, int height);
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
-    ~Window();
+    ~Window() override;
 
-    // Sleeps until there is input, `wake` is called or the time is up. Returns whether there was input.
-    bool wait(double seconds);
-    // May be called from any thread while a Window exists.
-    static void wake();
-    bool is_closing() const;
-    void stay_open();
-
-    ImVec2 size() const;
-    // Framebuffer pixels for each of the window's: above 1 where the system does the scaling, as Wayland does.
-    float density() const;
-    // How much larger the system wants things, less what it does itself.
-    float content_scale() const;
-    void set_full_screen(bool full);
-
-    void reload_fonts();
-    // While the editor `has_keys`, they go to it, all that have come, and not to ImGui. Otherwise ImGui gets
-    // all but those that the caller `claims`.
-    using Claim = std::function<bool(const Keystroke&)>;
-    Events begin_frame(bool has_keys, const Claim& claims);
-    // `repainted` are the textures that have new contents. Also saves the frame as a PNG, if a file is named.
+    bool wait(double seconds) override;
+    void wake() override;
+    bool is_closing() const override;
+    void stay_open() override;
+    ImVec2 size() const override;
+    float density() const override;
+    float content_scale() const override;
+    void set_full_screen(bool full) override;
+    void reload_fonts() override;
+    std::unique_ptr<Texture> make_texture() override;
+    Events begin_frame(bool has_keys, const Claim& claims) override;
     void end_frame(ImU32 background, std::span<const ImTextureID> repainted,
-                   const std::filesystem::path& screenshot);
+                   const std::filesystem::path& screenshot) override;
 
 private:
     struct Input {

@@ -25,20 +25,20 @@ std::vector<course::Knob> plain_knobs(const lab::Request& request) {
 }
 
 // Edits a copy of the request, and tells whether it changed.
-class Controls {
+class ControlRows {
 public:
-    explicit Controls(const Screen& screen)
+    explicit ControlRows(const Screen& screen)
         : request(screen.bench.request()), ui_(screen.ui), bench_(screen.bench) {}
 
     bool draw() {
         start_row("Variant", "One of the lesson's ways to do its work. One with a cross is broken on purpose.");
-        if (const Kernels::Variant chosen = draw_variants(ui_, bench_.variants(), request.variant)) {
+        if (const Kernels::Variant chosen = draw_variants(ui_, bench_.controls.variants(), request.variant)) {
             request.choose_variant(chosen);
             changed_ = true;
         }
         request.lesson->size_names.size() == 2 ? picture_size_row() : size_row();
-        if (!request.variant->is_program) {
-            ImGui::BeginDisabled(request.variant->is_library);
+        if (request.variant->has_buffers()) {
+            ImGui::BeginDisabled(!request.variant->has_code());
             block_row();
             grid_row();
             ImGui::EndDisabled();
@@ -144,7 +144,7 @@ private:
             start_row("Block",
                       "Threads that run on one compute unit, and can share memory and wait for each other. "
                       "The sliders keep to the limit of 1024 threads; the boxes take anything.");
-        const bool square = request.variant->square_block;
+        const bool square = request.variant->kernel() != nullptr && request.variant->kernel()->square_block;
         const std::int64_t most = square ? 32 : most_block_threads;
         axis_fields("Block", room, [&](std::size_t axis, const std::string& name, float width, float box) {
             std::int64_t threads = request.block[axis];
@@ -165,7 +165,8 @@ private:
     // The slider skips what the variant would refuse, for the nearest power of two or multiple of 32 that it
     // takes.
     void keep_to_rule(std::size_t axis) {
-        const std::optional<course::Rule>& rule = request.variant->needs;
+        if (request.variant->kernel() == nullptr) return;
+        const std::optional<course::Rule>& rule = request.variant->kernel()->needs;
         const auto is_taken = [&] { return rule->test.evaluate(lab::launch_variables(request)) != 0; };
         if (!rule || is_taken()) return;
         const std::int64_t wanted = request.block[axis];
@@ -186,7 +187,7 @@ private:
             start_row("Grid",
                       "All the blocks of a launch. It follows the size and the block until you move it. "
                       "The tick under the slider marks the grid that just covers the problem.");
-        const lab::Plan& plan = bench_.plan();
+        const lab::Plan& plan = bench_.controls.plan();
         axis_fields("Grid", room, [&](std::size_t axis, const std::string& name, float width, float box) {
             std::int64_t blocks = plan.grid[axis];
             const std::int64_t enough = plan.automatic_grid[axis];
@@ -247,7 +248,7 @@ private:
     }
 
     Ui& ui_;
-    const Bench& bench_;
+    const Workbench& bench_;
     bool changed_ = false;
 };
 
@@ -255,7 +256,7 @@ private:
 
 float controls_height(const Screen& screen) {
     const lab::Request& request = screen.bench.request();
-    const std::size_t rows = (request.variant->is_program ? 3 : 5) + (plain_knobs(request).size() + 1) / 2 +
+    const std::size_t rows = (!request.variant->has_buffers() ? 3 : 5) + (plain_knobs(request).size() + 1) / 2 +
                              (request.lesson->zoom ? 1 : 0);
     return static_cast<float>(rows) * ImGui::GetFrameHeightWithSpacing() + screen.ui.em(1.05F);
 }
@@ -264,20 +265,21 @@ void draw_controls(const Screen& screen) {
     auto& [ui, bench, view] = screen;
     // A lesson's expression may give no number for some settings, which then stay as they were.
     bench.notice.attempt([&] {
-        Controls controls(screen);
+        ControlRows controls(screen);
         if (!controls.draw()) return;
         lab::make_plan(controls.request);
-        screen.bench.set(std::move(controls.request));
+        screen.bench.launches.set(std::move(controls.request));
     });
 
-    const lab::Plan& plan = bench.plan();
-    const std::optional<course::Rule>& needs = bench.request().variant->needs;
+    const lab::Plan& plan = bench.controls.plan();
     std::string threads = lab::describe_coverage(bench.request(), plan.coverage);
     if (plan.launches > 1) threads += " " + format_count(plan.launches) + " launches.";
-    const bool is_square =
-        !bench.request().variant->square_block || bench.request().block.x == bench.request().block.y;
-    if (plan.refusal)
-        threads = "This variant needs " + (needs && is_square ? needs->says : "a square block") + ".";
+    if (plan.refusal) {
+        const course::Kernel& kernel = *bench.request().variant->kernel();
+        const bool is_square = !kernel.square_block || bench.request().block.x == bench.request().block.y;
+        threads =
+            "This variant needs " + (kernel.needs && is_square ? kernel.needs->says : "a square block") + ".";
+    }
     ui.text_within(ImGui::GetContentRegionAvail().x, threads,
                    plan.refusal || plan.coverage.missing > 0 ? ui.colours().bad : ui.colours().faint,
                    ui.fonts().small);
@@ -289,29 +291,29 @@ void draw_controls(const Screen& screen) {
     const float gap = ui.em(is_roomy ? 0.8F : 0.35F);
     if (ui.primary_button("Launch", "Run the kernel (F5)", ui.em(is_roomy ? 5.4F : 4.2F))) bench.launch();
     ImGui::SameLine(0, gap);
-    if (ui.checkbox("Live", bench.live,
+    if (ui.checkbox("Live", bench.launches.live,
                     "Launch again whenever a control moves, or you pause in editing the kernel.") &&
-        bench.live && bench.is_stale())
+        bench.launches.live && bench.launches.is_stale())
         bench.launch();
     ImGui::SameLine(0, gap);
-    ImGui::BeginDisabled(bench.request().variant->is_library);
-    if (bool checks = bench.checks();
+    ImGui::BeginDisabled(!bench.request().variant->has_code());
+    if (bool checks = bench.session().checks;
         ui.checkbox("Check", checks,
                     "Also run the kernel at a small, awkward size, " +
                         lab::describe_size(lab::at_small_size(bench.request())) +
                         ", and look for faults that can hide behind a right answer: stray indices, races, "
                         "missed barriers and unset values."))
-        bench.set_checks(checks);
-    const bool has_grid = !bench.request().variant->is_program;
+        bench.launches.set_checks(checks);
+    const bool has_grid = bench.request().variant->has_buffers();
     if (has_grid) ImGui::SameLine(0, gap);
     if (bool automatic = !bench.request().grid;
         has_grid &&
         ui.checkbox("Auto grid", automatic, "Keep the grid just large enough for the size and the block.")) {
         lab::Request request = bench.request();
-        request.grid = automatic ? std::nullopt : std::optional(bench.plan().grid);
-        bench.set(std::move(request));
+        request.grid = automatic ? std::nullopt : std::optional(bench.controls.plan().grid);
+        bench.launches.set(std::move(request));
     }
-    std::optional<Insights::Pinned>& pinned = bench.insights().pinned;
+    std::optional<Insights::Pinned>& pinned = bench.insights.pinned;
     const float pin_width = ui.em(is_roomy ? 3.8F : 2.9F);
     align_right(pin_width);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
@@ -319,7 +321,7 @@ void draw_controls(const Screen& screen) {
                   pin_width)) {
         view.wants_pin = !pinned;
         pinned.reset();
-        view.result_tab = "Counts";
+        view.result_tab = Tab::Counts;
     }
     ImGui::PopStyleVar();
     ImGui::EndDisabled();

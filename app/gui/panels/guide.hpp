@@ -4,15 +4,15 @@
 #include "course/glossary.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/state/connection.hpp"
-#include "gui/state/tutor.hpp"
+#include "gui/state/teaching/tutor.hpp"
 
 namespace hiplab::gui {
 
 // How the lesson's pages and their dialogs are being looked at.
 struct GuideView {
     std::size_t seen_turns = 0, scrolled_turns = 0, seen_launches = 0;
-    std::string steps_tab;    // Among the results: the one that the last step opened.
-    std::string offered_tab;  // The step's view, when it is a tab that would cover the explanation.
+    std::optional<Tab> steps_tab;    // Among the results: the one that the last step opened.
+    std::optional<Tab> offered_tab;  // The step's view, when it is a tab that would cover the explanation.
     // The page scrolls in the next frame: by this share of its height, or to what has just appeared.
     float scroll_by = 0;
     int frames_following = 0;

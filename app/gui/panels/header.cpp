@@ -6,24 +6,25 @@
 namespace hiplab::gui {
 namespace {
 
-std::string label_of(const Bench& bench, const lab::Device& device) {
+std::string label_of(const Workbench& bench, const lab::Device& device) {
     if (device.is_gpu()) return device.name() + " (" + device.id() + ")";
     if (device.remote) return device.name();
-    return bench.devices().size() == 1 ? "No GPU: CPU engine" : "CPU engine";
+    return bench.devices.all().size() == 1 ? "No GPU: CPU engine" : "CPU engine";
 }
 
 void draw_device_picker(const GuideScreen& screen, float width) {
     Ui& ui = screen.ui;
-    Bench& bench = screen.bench;
+    Workbench& bench = screen.bench;
     const std::string current =
-        bench.devices().empty()
+        bench.devices.all().empty()
             ? "Looking for devices…"
             : label_of(bench, bench.shows_program() ? lab::Device{} : bench.request().device);
     // Only the engine can check a whole program and tell its timeline.
     ImGui::BeginDisabled(bench.shows_program());
     ui.drop_down("Device", current, std::min(width, ui.button_width(current) + ui.em(2)), [&] {
-        for (const lab::Device& device : bench.devices()) {
-            if (ui.item(label_of(bench, device), device == bench.request().device)) bench.choose_device(device);
+        for (const lab::Device& device : bench.devices.all()) {
+            if (ui.item(label_of(bench, device), device == bench.request().device))
+                bench.devices.choose(device);
         }
         ImGui::Separator();
         if (ui.item("Connect to a GPU elsewhere…")) open_connect(screen);
@@ -43,11 +44,11 @@ void list_class_tools(const GuideScreen& screen, bool with_glossary) {
 
 void draw_header(const GuideScreen& screen, bool is_narrow) {
     Ui& ui = screen.ui;
-    Bench& bench = screen.bench;
+    Workbench& bench = screen.bench;
     View& view = screen.view;
     const ImVec2 start = ImGui::GetCursorScreenPos();
     ImGui::Dummy({is_narrow ? ui.em(4.6F) : ui.em(lesson_list_ems), ImGui::GetFrameHeight()});
-    const float size = ui.fonts().heading->FontSize * ImGui::GetIO().FontGlobalScale;
+    const float size = font_size(ui.fonts().heading);
     ImGui::GetWindowDrawList()->AddText(ui.fonts().heading, size,
                                         start + ImVec2(ui.em(0.7F), (ImGui::GetFrameHeight() - size) / 2),
                                         ui.colours().accent, "hiplab");
@@ -78,11 +79,11 @@ void draw_header(const GuideScreen& screen, bool is_narrow) {
     ImGui::SameLine();
     const std::string gpu = bench.request().gpu->label();
     ui.drop_down("GPU", gpu, std::min(pickers * 0.42F, ui.button_width(gpu) + ui.em(2)), [&] {
-        for (const auto& profile : bench.gpus()) {
+        for (const auto& profile : bench.devices.gpus()) {
             if (!ui.item(profile->label(), profile == bench.request().gpu)) continue;
             lab::Request request = bench.request();
             request.gpu = profile;
-            bench.set(std::move(request));
+            bench.launches.set(std::move(request));
             if (bench.shows_program()) bench.launch();
         }
     });

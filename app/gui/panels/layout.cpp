@@ -57,7 +57,7 @@ void draw_output_column(const Screen& screen) {
     const float wanted = frame + buffers_height(screen, room.x - 2 * style.WindowPadding.x);
     const bool is_near = wanted < leaving(16) + ui.em(2);
     const bool is_short =
-        screen.view.result_tab == "Timings" || screen.view.result_tab == screen.view.first_tab;
+        screen.view.result_tab == Tab::Timings || screen.view.result_tab == screen.view.first_tab;
     // In a narrow column, the note under the timings takes a second line.
     const float most = leaving(!is_short || is_near ? 16 : room.x < ui.em(31) ? 12.4F : 11.4F);
     ImGui::BeginGroup();
@@ -100,7 +100,7 @@ void draw_workbench(const GuideScreen& screen) {
     const bool is_program = screen.bench.shows_program();
     // An exercise's editor needs the room, and its tests choose the sizes. Listings are not launched.
     const bool has_controls = !shows_listings(screen) && (is_program || screen.tutor.exercise() == nullptr ||
-                                                          screen.view.lesson_tab != "Lesson");
+                                                          screen.view.lesson_tab != Tab::Lesson);
     const float controls = is_program ? program_controls_height(screen) : controls_height(screen);
     ui.card("lesson", {width, has_controls ? -(controls + 2 * style.WindowPadding.y + style.ItemSpacing.y) : 0},
             [&] { is_program ? draw_program_source(screen) : draw_lesson(screen); });
@@ -127,7 +127,7 @@ void View::change_text_size(int steps) {
 }
 
 void View::show_line(std::uint32_t line) {
-    lesson_tab = "Kernel";
+    lesson_tab = Tab::Kernel;
     shows_changes = false;
     editor.go_to(line);
     editor.take_keys();
@@ -138,9 +138,9 @@ void draw_mistakes(const Screen& screen) {
     auto& [ui, bench, view] = screen;
     std::string text;
     std::size_t count = 0;
-    for (const auto& [id, mistake] : bench.course().mistakes) {
+    for (const auto& [id, mistake] : bench.controls.course().mistakes) {
         if (++count > most_shown) continue;
-        const bool is_kept = std::ranges::count(bench.course().lessons, id, &course::Lesson::id) > 0;
+        const bool is_kept = std::ranges::count(bench.controls.course().lessons, id, &course::Lesson::id) > 0;
         text += fmt::format("{}The lesson {} {}. {}", text.empty() ? "" : "\n", id,
                             is_kept ? "stays as it was until this is mended" : "is left out", mistake);
     }

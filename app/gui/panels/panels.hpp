@@ -3,7 +3,8 @@
 
 #include <array>
 
-#include "gui/state/bench.hpp"
+#include "course/views.hpp"
+#include "gui/state/workbench.hpp"
 #include "gui/widgets/data/buffer_view.hpp"
 #include "gui/widgets/file_dialog.hpp"
 #include "gui/widgets/text/code_editor.hpp"
@@ -12,6 +13,8 @@
 #include "lab/report/metrics.hpp"
 
 namespace hiplab::gui {
+
+using course::Tab;
 
 // The thread that is being looked at, and the stretch of its block's work.
 struct Focus {
@@ -29,11 +32,12 @@ struct View {
     bool help = false;
     float lesson_width_ems = 0;  // 0 until the learner drags the divider.
 
-    std::string lesson_tab, result_tab = "Timings";
-    std::string first_tab = "Timings";
-    bool may_leave_tab = true;  // For a new first one. Not if a step has just asked for it.
-    std::string raised_tab;     // Opened for the learner, not by them.
-    std::string limits_part, sweep_part, threads_part, architecture;
+    Tab lesson_tab = Tab::Lesson, result_tab = Tab::Timings;
+    Tab first_tab = Tab::Timings;
+    bool may_leave_tab = true;         // For a new first one. Not if a step has just asked for it.
+    std::optional<Tab> raised_tab;     // Opened for the learner, not by them.
+    std::map<Tab, std::string> parts;  // The button that is chosen within each.
+    std::string architecture;
     Focus focus;
     std::optional<std::uint64_t> clicked_element;  // Until its writer is known.
     std::size_t chosen_request = 0;
@@ -66,18 +70,26 @@ struct View {
 
     void change_text_size(int steps);
     void show_line(std::uint32_t line);
-    bool follows_thread() const { return result_tab == "Threads" || result_tab == "Memory"; }
-    bool shows_idle_lanes() const { return result_tab == "Threads" && threads_part == "Idle lanes"; }
+    bool follows_thread() const { return result_tab == Tab::Threads || result_tab == Tab::Memory; }
+    bool shows(Tab tab, std::string_view part) const {
+        return result_tab == tab && parts.contains(tab) && parts.at(tab) == part;
+    }
+    bool shows_idle_lanes() const { return shows(Tab::Threads, "Idle lanes"); }
 };
 
 struct Screen {
     Ui& ui;
-    Bench& bench;
+    Workbench& bench;
     View& view;
 };
 
-// Opens the view that a step's `show` names. An empty name changes nothing.
-void show_view(const Screen& screen, std::string_view name);
+// Opens the view that a step names. Null changes nothing.
+void show_view(const Screen& screen, const course::StepView* wanted);
+std::string title_of(Tab tab);
+// The tabs that the variant has, on the same side as `current`. The one that is `flagged` gets a dot.
+void draw_tabs(const Screen& screen, Tab& current, std::optional<Tab> flagged = {});
+// Any but the lesson's own page.
+void draw_view(const Screen& screen, Tab tab);
 
 float controls_height(const Screen& screen);
 void draw_controls(const Screen& screen);
@@ -98,6 +110,7 @@ void draw_sweep(const Screen& screen);
 void draw_threads(const Screen& screen);
 void draw_memory(const Screen& screen);
 void draw_assembly(const Screen& screen);
+void draw_kernel(const Screen& screen);
 void draw_host(const Screen& screen);
 // While this holds, the second listing takes the place of the results.
 bool shows_listings(const Screen& screen);
@@ -138,7 +151,7 @@ bool draw_order_controls(Ui& ui, std::optional<std::uint32_t>& shuffle, std::uin
 void draw_figures(Ui& ui, const std::vector<lab::Figure>& now, const std::vector<lab::Figure>& before);
 Margin cost_margin(const protocol::Profile& profile);
 
-std::vector<protocol::Finding> findings_and_notes(const Bench& bench);
+std::vector<protocol::Finding> findings_and_notes(const Workbench& bench);
 // The finding that was clicked, for as long as the launch on screen has its threads. Otherwise null.
 const protocol::Finding* finding_in_view(const Screen& screen);
 

@@ -17,7 +17,7 @@ using protocol::Finding;
 std::string name_of(const Document& document) { return document.file().path().filename(); }
 
 Document& shown_file(const Screen& screen) {
-    const std::vector<Document*>& files = screen.bench.program().files();
+    const std::vector<Document*>& files = screen.bench.program.files();
     if (std::ranges::count(files, screen.view.program_file) == 0) screen.view.program_file = files.front();
     return *screen.view.program_file;
 }
@@ -40,7 +40,7 @@ void add_costs(const Screen& screen, const Program::Run& run, std::string_view t
 }
 
 Annotations annotate(const Screen& screen, const Document& document) {
-    const Program& program = screen.bench.program();
+    const Program& program = screen.bench.program;
     const Program::Run* run = program.last_run();
     if (run == nullptr) return {};
     // A header that was opened after the run is taken to be as it was then.
@@ -63,7 +63,7 @@ void ask_to_add(const Screen& screen) {
         "Add a file to the program",
         [](const fs::path& file) { return is_source_file(file) || is_header_file(file); },
         [screen](const fs::path& file) { add_to_program(screen, file); },
-        screen.bench.program().files().front()->file().path().parent_path());
+        screen.bench.program.files().front()->file().path().parent_path());
 }
 
 void list_findings(const Screen& screen, const Program::Run& run) {
@@ -86,7 +86,7 @@ void list_findings(const Screen& screen, const Program::Run& run) {
 
 void draw_ending(const Screen& screen, const Program::Run& run) {
     Ui& ui = screen.ui;
-    const Program& program = screen.bench.program();
+    const Program& program = screen.bench.program;
     const lab::ProgramResult& result = run.result;
     const std::vector<Finding>& findings = result.report.findings;
     const bool is_well = run.failure.empty() && findings.empty() && result.ending && result.ending->succeeded();
@@ -128,11 +128,11 @@ void draw_ending(const Screen& screen, const Program::Run& run) {
 
 const Program::Run* shown_run(const Screen& screen) {
     auto& [ui, bench, view] = screen;
-    if (bench.shows_program()) return bench.program().last_run();
+    if (bench.shows_program()) return bench.program.last_run();
     // Only the run for the estimate keeps a timeline.
-    const lab::Result* estimated = bench.insights().estimated();
+    const lab::Result* estimated = bench.insights.estimated();
     if (estimated == nullptr || !estimated->program ||
-        estimated->request.variant->id != bench.insights().subject().variant->id)
+        estimated->request.variant->id != bench.insights.subject().variant->id)
         return nullptr;
     // Counted from the other end, so as not to be taken for a run of the learner's program.
     const std::size_t number = SIZE_MAX - estimated->ticket;
@@ -146,33 +146,33 @@ const Program::Run* shown_run(const Screen& screen) {
 
 void annotate_variant_step(const Screen& screen, Annotations& annotations) {
     const Program::Run* run = shown_run(screen);
-    if (run == nullptr || screen.bench.insights().estimated()->request.variant->source != annotations.text)
+    if (run == nullptr || screen.bench.insights.estimated()->request.variant->source != annotations.text)
         return;
     if (const protocol::Activity* step = chosen_step(screen, *run)) annotations.spotlight = step->line;
     add_costs(screen, *run, annotations.text, annotations);
 }
 
 std::string describe_place(const Screen& screen, const std::string& file, std::uint32_t line) {
-    const Program& program = screen.bench.program();
+    const Program& program = screen.bench.program;
     const bool is_main = !screen.bench.shows_program() || program.find(file) == program.files().front();
     return fmt::format("line {}{}", line, is_main ? "" : " of " + fs::path(file).filename().string());
 }
 
 void show_program_line(const Screen& screen, const std::string& file, std::uint32_t line) {
     if (!screen.bench.shows_program()) return screen.view.show_line(line);
-    Document* document = screen.bench.program().find_or_add(file);
+    Document* document = screen.bench.program.find_or_add(file);
     if (document == nullptr) return;
     screen.view.program_file = document;
     screen.view.show_line(line);
 }
 
 void add_to_program(const Screen& screen, const fs::path& file) {
-    screen.bench.notice.attempt([&] { screen.view.program_file = &screen.bench.program().add(file); });
+    screen.bench.notice.attempt([&] { screen.view.program_file = &screen.bench.program.add(file); });
 }
 
 void draw_program_source(const Screen& screen) {
     Ui& ui = screen.ui;
-    Program& program = screen.bench.program();
+    Program& program = screen.bench.program;
     const bool is_main = &shown_file(screen) == program.files().front();
     const float gap = ImGui::GetStyle().ItemSpacing.x;
     const char* other = is_main ? "Open…" : "Remove";
@@ -204,7 +204,7 @@ float program_controls_height(const Screen& screen) {
 
 void draw_program_controls(const Screen& screen) {
     Ui& ui = screen.ui;
-    Program& program = screen.bench.program();
+    Program& program = screen.bench.program;
     const auto row = [&](const char* name, const char* meaning, std::string& value, const char* example,
                          float height) {
         const float left = ImGui::GetCursorPosX();
@@ -236,7 +236,7 @@ void draw_program_controls(const Screen& screen) {
 
 void draw_program_verdict(const Screen& screen) {
     Ui& ui = screen.ui;
-    const Program& program = screen.bench.program();
+    const Program& program = screen.bench.program;
     if (program.is_running()) {
         ui.redraw_within(0.5);
         draw_headline(ui, Sign::Dots, ui.colours().accent,
@@ -249,7 +249,7 @@ void draw_program_verdict(const Screen& screen) {
 
 void draw_program_results(const Screen& screen) {
     auto& [ui, bench, view] = screen;
-    Program& program = bench.program();
+    Program& program = bench.program;
     const Program::Run* run = program.last_run();
     const bool has_findings = run != nullptr && !run->result.report.findings.empty();
     if (run != nullptr && std::exchange(view.run_number, run->number) != run->number) {

@@ -1,53 +1,90 @@
-// The views that a lesson's step can open, by the names that docs/lessons.md gives them.
+// The tabs, as one table. To add one, add its name to course/views.hpp and its row here.
 #include <algorithm>
+#include <array>
 
 #include "gui/panels/panels.hpp"
 
 namespace hiplab::gui {
 namespace {
 
-struct Place {
-    std::string_view name;
-    std::string View::* tabs;
-    const char* tab;
-    std::string View::* parts = nullptr;
-    const char* part = "";
+struct TabRow {
+    Tab tab;
+    const char* title;
+    void (*draw)(const Screen&);
+    bool (*is_offered)(const Screen&) = nullptr;  // Null for always.
 };
 
-// A program's timeline is always on screen, and what it printed goes best with it.
-constexpr std::array<Place, 18> places{{
-    {"timings", &View::result_tab, "Timings"},
-    {"threads", &View::result_tab, "Threads", &View::threads_part, "Thread"},
-    {"barriers", &View::result_tab, "Threads", &View::threads_part, "Steps"},
-    {"idle-lanes", &View::result_tab, "Threads", &View::threads_part, "Idle lanes"},
-    {"memory", &View::result_tab, "Memory"},
-    {"counts", &View::result_tab, "Counts"},
-    {"limits", &View::result_tab, "Limits", &View::limits_part, "Causes"},
-    {"occupancy", &View::result_tab, "Limits", &View::limits_part, "Occupancy"},
-    {"roofline", &View::result_tab, "Limits", &View::limits_part, "Roofline"},
-    {"findings", &View::result_tab, "Findings"},
-    {"sweep-blocks", &View::result_tab, "Sweep", &View::sweep_part, "Blocks"},
-    {"sweep-sizes", &View::result_tab, "Sweep", &View::sweep_part, "Sizes"},
-    {"sweep-variants", &View::result_tab, "Sweep", &View::sweep_part, "Variants"},
-    {"printed", &View::result_tab, "Printed"},
-    {"timeline", &View::result_tab, "Printed"},
-    {"assembly", &View::lesson_tab, "Assembly"},
-    {"host", &View::lesson_tab, "Host"},
-    {"listings", &View::lesson_tab, "Listings"},
-}};
+bool has_loop(const Screen& screen) { return screen.bench.request().variant->has_buffers(); }
+
+bool has_listings(const Screen& screen) { return !screen.bench.request().lesson->guide.listings.empty(); }
+
+bool has_printed(const Screen& screen) {
+    const lab::Result* result = screen.bench.results.latest();
+    return screen.view.first_tab == Tab::Printed || screen.view.result_tab == Tab::Printed ||
+           (result != nullptr && !result->printed.empty());
+}
+
+void draw_loop(const Screen& screen) {
+    screen.view.loop.draw(screen.ui, screen.bench.request().variant->task.loop.source);
+}
+
+void draw_first_listing(const Screen& screen) { draw_listings(screen, 0); }
+
+void draw_what_was_printed(const Screen& screen) {
+    const lab::Result& result = *screen.bench.results.latest();
+    draw_printed(screen.ui, "printed", result.printed, result.printed_more);
+}
+
+constexpr auto tab_rows = std::to_array<TabRow>({
+    {Tab::Lesson, "Lesson", nullptr},
+    {Tab::Kernel, "Kernel", draw_kernel},
+    {Tab::Host, "Host", draw_host},
+    {Tab::Loop, "CPU loop", draw_loop, has_loop},
+    {Tab::Assembly, "Assembly", draw_assembly, has_loop},
+    {Tab::Listings, "Listings", draw_first_listing, has_listings},
+    {Tab::Timings, "Timings", draw_timings},
+    {Tab::Findings, "Findings", draw_findings},
+    {Tab::Sweep, "Sweep", draw_sweep},
+    {Tab::Threads, "Threads", draw_threads},
+    {Tab::Memory, "Memory", draw_memory},
+    {Tab::Counts, "Counts", draw_counts},
+    {Tab::Limits, "Limits", draw_limits},
+    {Tab::History, "History", draw_history},
+    {Tab::Printed, "Printed", draw_what_was_printed, has_printed},
+});
+static_assert(tab_rows.size() == static_cast<std::size_t>(Tab::Last) + 1, "each tab needs its row");
+
+const TabRow& row_of(Tab tab) { return *std::ranges::find(tab_rows, tab, &TabRow::tab); }
 
 }  // namespace
 
-void show_view(const Screen& screen, std::string_view name) {
-    const auto place = std::ranges::find(places, name, &Place::name);
-    if (place == places.end()) return;
+std::string title_of(Tab tab) { return row_of(tab).title; }
+
+void draw_tabs(const Screen& screen, Tab& current, std::optional<Tab> flagged) {
+    std::vector<std::string> titles;
+    for (const TabRow& row : tab_rows) {
+        if (is_under_verdict(row.tab) != is_under_verdict(current) ||
+            (row.is_offered != nullptr && !row.is_offered(screen)))
+            continue;
+        const bool leads = is_under_verdict(row.tab) && row.tab == screen.view.first_tab;
+        titles.emplace(leads ? titles.begin() : titles.end(), row.title);
+    }
+    std::string chosen = title_of(current);
+    screen.ui.tabs(titles, chosen, flagged ? title_of(*flagged) : "");
+    current = std::ranges::find(tab_rows, chosen, &TabRow::title)->tab;
+}
+
+void draw_view(const Screen& screen, Tab tab) { row_of(tab).draw(screen); }
+
+void show_view(const Screen& screen, const course::StepView* wanted) {
+    if (wanted == nullptr) return;
     View& view = screen.view;
-    view.*place->tabs = place->tab;
-    if (place->parts != nullptr) view.*place->parts = place->part;
-    view.raised_tab.clear();
-    view.may_leave_tab = place->tabs != &View::result_tab;
+    (is_under_verdict(wanted->tab) ? view.result_tab : view.lesson_tab) = wanted->tab;
+    view.parts[wanted->tab] = wanted->part;
+    view.raised_tab.reset();
+    view.may_leave_tab = !is_under_verdict(wanted->tab);
     view.focus = {};
-    view.wants_sweep = view.result_tab == "Sweep";
+    view.wants_sweep = view.result_tab == Tab::Sweep;
     view.picks_request = view.picks_block = true;
 }
 

@@ -23,7 +23,7 @@ void Connection::connect(const lab::Route& route, const std::string& device) {
 
 void Connection::hang_up() {
     if (remote_) remote_->close();
-    surveyor_ = {};
+    worker_.cancel();
 }
 
 void Connection::disconnect() {
@@ -32,7 +32,6 @@ void Connection::disconnect() {
     if (state_ == State::Connected) bench_.offer({});
     state_ = State::None;
     remote_.reset();
-    survey_ = {};
     status_ = {};
     trouble_.clear();
     pause_.reset();
@@ -41,7 +40,7 @@ void Connection::disconnect() {
 }
 
 void Connection::retry() {
-    if (survey_.valid()) return;
+    if (state_ == State::Seeking) return;
     if (!has_worked_) trouble_.clear();
     is_expected_ = true;
     seek();
@@ -50,14 +49,11 @@ void Connection::retry() {
 void Connection::seek() {
     state_ = State::Seeking;
     pause_.reset();
-    std::packaged_task<lab::Survey()> task([remote = remote_] {
-        return lab::survey_devices({lab::all_backends.begin(), lab::all_backends.end()}, remote);
-    });
-    survey_ = task.get_future();
-    surveyor_ = std::jthread([task = std::move(task), wake = wake_]() mutable {
-        task();
-        wake();
-    });
+    worker_.ask(
+        [remote = remote_] {
+            return lab::survey_devices({lab::all_backends.begin(), lab::all_backends.end()}, remote);
+        },
+        [this](const lab::Survey& survey) { arrive(survey); });
 }
 
 void Connection::answer(const std::string& text) {
@@ -75,19 +71,17 @@ bool Connection::update() {
     const lab::RemoteHost::Status last = std::exchange(status_, remote_->status());
     has_expected_question_ |= is_expected_ && status_.question && status_.question != last.question;
     // The bench must know this machine's devices first.
-    if (survey_.valid() && !bench_.devices().empty() &&
-        survey_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
-        is_expected_ = false;
+    if (state_ == State::Seeking) {
         try {
-            lab::Survey survey = survey_.get();
-            arrive(survey);
+            if (!bench_.devices.all().empty()) worker_.deliver();
         } catch (const lab::LinkError& error) {
             break_off(error.what(), has_worked_ && error.outlook != lab::LinkError::Outlook::Lasting);
         } catch (const std::exception& error) {
             break_off(error.what(), false);
         }
+        is_expected_ &= state_ == State::Seeking;
     } else if (state_ == State::Connected && status_.state == HostState::Lost) {
-        const lab::Device& used = bench_.chosen_device();
+        const lab::Device& used = bench_.devices.chosen();
         wanted_ = used.remote ? std::optional(used.id()) : std::nullopt;
         bench_.offer({});
         break_off(status_.reason, status_.may_pass);
@@ -101,7 +95,7 @@ bool Connection::update() {
     return state_ != before || status_ != last;
 }
 
-void Connection::arrive(lab::Survey& survey) {
+void Connection::arrive(const lab::Survey& survey) {
     const lab::Device device = survey.choose(wanted_.value_or(""));
     bench_.offer(survey.devices, wanted_ ? std::optional(device) : std::nullopt);
     if (has_worked_) bench_.notice = {"The link to " + route().name() + " is back."};

@@ -2,9 +2,7 @@
 // drops.
 #pragma once
 
-#include <future>
-
-#include "gui/state/bench.hpp"
+#include "gui/state/workbench.hpp"
 #include "lab/remote/remote_host.hpp"
 
 namespace hiplab::gui {
@@ -18,7 +16,7 @@ public:
         Broken,
     };
 
-    Connection(Bench& bench, std::optional<double> idle_seconds, std::function<void()> wake)
+    Connection(Workbench& bench, std::optional<double> idle_seconds, std::function<void()> wake)
         : bench_(bench), idle_seconds_(idle_seconds), wake_(std::move(wake)) {}
     ~Connection() { hang_up(); }
 
@@ -44,11 +42,11 @@ public:
 
 private:
     void seek();
-    void arrive(lab::Survey& survey);
+    void arrive(const lab::Survey& survey);
     void break_off(const std::string& reason, bool may_pass);
     void hang_up();
 
-    Bench& bench_;
+    Workbench& bench_;
     std::optional<double> idle_seconds_;
     std::function<void()> wake_;
     State state_ = State::None;
@@ -60,8 +58,7 @@ private:
     std::optional<double> pause_;
     Stopwatch paused_;
     int failures_ = 0;
-    std::future<lab::Survey> survey_;
-    std::jthread surveyor_;
+    lab::Worker worker_{wake_};
 };
 
 }  // namespace hiplab::gui

@@ -11,37 +11,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_extension(const fs::path& file, std::string_view extensions) {
-    return std::ranges::count(split(extensions, ' '), lower_case(file.extension().string())) > 0;
-}
-
 }  // namespace
-
-bool is_source_file(const fs::path& file) { return has_extension(file, ".hip .cu .cpp .cc .cxx"); }
-
-bool is_header_file(const fs::path& file) { return has_extension(file, ".h .hpp .hh .cuh .inc"); }
-
-std::vector<std::string> split_words(std::string_view text) {
-    std::vector<std::string> words;
-    bool in_word = false;
-    char quote = 0;
-    for (const char letter : text) {
-        if (quote == 0 && (letter == ' ' || letter == '\t')) {
-            in_word = false;
-            continue;
-        }
-        if (!std::exchange(in_word, true)) words.emplace_back();
-        const bool is_quote = quote != 0 ? letter == quote : letter == '"' || letter == '\'';
-        is_quote ? void(quote = quote != 0 ? '\0' : letter) : words.back().push_back(letter);
-    }
-    if (quote != 0) throw InputError("a quote is not closed in: " + std::string(text));
-    return words;
-}
 
 void Program::open(const fs::path& file) {
     Document& document = documents_.open(file);
     if (!files_.empty() && files_.front() == &document) return;
-    stop();
+    worker_.cancel();
     files_ = {&document};
     arguments = flags = input = "";
     last_.reset();
@@ -115,44 +90,25 @@ void Program::run(std::shared_ptr<const estimate::Gpu> gpu) {
             run.texts[document] = document->buffer.text();
         }
         run.number = ++runs_;
-        stop();
-        is_running() ? void(next_ = std::move(run)) : start(std::move(run));
+        is_stopped_ = false;
+        clock_.restart();
+        const auto work = [this, run = std::move(run)] {
+            Run ended = run;
+            try {
+                ended.accept(
+                    lab::run_program(run.request, [this] { return is_stopped_ || worker_.is_unwanted(); }));
+            } catch (const std::exception& error) {
+                ended.failure = error.what();
+            }
+            return ended;
+        };
+        worker_.ask(work, [this](Run ended) { last_ = std::move(ended); });
     });
 }
 
 void Program::Run::accept(lab::ProgramResult ended) {
     result = std::move(ended);
     timeline = Timeline(result.timeline);
-}
-
-void Program::start(Run run) {
-    std::packaged_task<Run(const std::stop_token&)> task(
-        [run = std::move(run)](const std::stop_token& stop) mutable {
-            try {
-                run.accept(lab::run_program(run.request, [&] { return stop.stop_requested(); }));
-            } catch (const std::exception& error) {
-                run.failure = error.what();
-            }
-            return std::move(run);
-        });
-    clock_.restart();
-    running_ = task.get_future();
-    thread_ = std::jthread([task = std::move(task), wake = wake_](const std::stop_token& stop) mutable {
-        task(stop);
-        wake();
-    });
-}
-
-void Program::stop() {
-    next_.reset();
-    thread_.request_stop();
-}
-
-bool Program::update() {
-    if (!is_running() || running_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
-    if (Run run = running_.get(); run.number == runs_) last_ = std::move(run);
-    if (next_) start(std::exchange(next_, std::nullopt).value());
-    return true;
 }
 
 bool Program::is_stale() const {

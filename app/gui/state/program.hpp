@@ -1,20 +1,19 @@
 // A whole program: its files, how it is to be run, and what came of the last run.
 #pragma once
 
+#include <atomic>
+#include "base/source_files.hpp"
 #include "gui/state/editing/documents.hpp"
-#include "gui/state/timeline.hpp"
+#include "gui/state/inside/timeline.hpp"
+#include "lab/launch/program/program.hpp"
+#include "lab/launch/worker.hpp"
 
 namespace hiplab::gui {
-
-bool is_source_file(const std::filesystem::path& file);
-bool is_header_file(const std::filesystem::path& file);
-// At blanks, but not within quotes. Nothing is expanded. Throws InputError.
-std::vector<std::string> split_words(std::string_view text);
 
 class Program {
 public:
     Program(Documents& documents, Notice& notice, std::function<void()> wake)
-        : documents_(documents), notice_(notice), wake_(std::move(wake)) {}
+        : documents_(documents), notice_(notice), worker_(std::move(wake)) {}
 
     // In place of the program that was open. These two throw InputError.
     void open(const std::filesystem::path& file);
@@ -29,11 +28,11 @@ public:
 
     // Saves the files first. A run that is under way is stopped.
     void run(std::shared_ptr<const estimate::Gpu> gpu);
-    void stop();
+    void stop() { is_stopped_ = true; }
     // Returns whether there is anything new to draw.
-    bool update();
+    bool update() { return worker_.deliver(); }
 
-    bool is_running() const { return running_.valid(); }
+    bool is_running() const { return worker_.is_busy(); }
     double seconds_running() const { return clock_.seconds(); }
     struct Run {
         lab::ProgramRequest request;
@@ -56,17 +55,15 @@ public:
 
 private:
     lab::ProgramRequest make_request() const;
-    void start(Run run);
 
     Documents& documents_;
     Notice& notice_;
-    std::function<void()> wake_;
     std::vector<Document*> files_;
-    std::optional<Run> last_, next_;
+    std::optional<Run> last_;
     std::size_t runs_ = 0;
     Stopwatch clock_;
-    std::future<Run> running_;
-    std::jthread thread_;
+    std::atomic<bool> is_stopped_ = false;  // Such a run still tells what it had printed.
+    lab::Worker worker_;
 };
 
 }  // namespace hiplab::gui

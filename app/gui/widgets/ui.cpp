@@ -19,12 +19,12 @@ double now() {
 }
 
 // How many bytes of the text fit in the width.
-std::size_t fitting_length(std::string_view text, float width, const ImFont* font) {
+std::size_t fitting_length(std::string_view text, float width, ImFont* font) {
     if (text.empty()) return 0;
     if (font == nullptr) font = ImGui::GetFont();
     const char* end = text.data();
-    font->CalcTextSizeA(font->FontSize * ImGui::GetIO().FontGlobalScale, std::max(1.0F, width), 0, text.data(),
-                        text.data() + text.size(), &end);
+    font->CalcTextSizeA(font_size(font), std::max(1.0F, width), 0, text.data(), text.data() + text.size(),
+                        &end);
     return static_cast<std::size_t>(end - text.data());
 }
 
@@ -165,7 +165,7 @@ bool Ui::field(const std::string& name, std::string& value, const char* example,
         ImGui::SetNextItemWidth(size.x);
         entered = ImGui::InputTextWithHint(id.c_str(), example, &draft, ImGuiInputTextFlags_EnterReturnsTrue);
     }
-    if (!ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) value = std::move(draft);
+    if (!is_key_pressed(ImGuiKey_Escape)) value = std::move(draft);
     record(name, value);
     return entered;
 }

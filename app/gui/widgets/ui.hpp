@@ -6,14 +6,15 @@
 #include <string>
 #include <vector>
 
-#include "gui/state/editing/keystroke.hpp"
-#include "gui/theme.hpp"
+#include "gui/platform/display.hpp"
+#include "gui/widgets/theme.hpp"
 
 namespace hiplab::gui {
 
 class Ui {
 public:
     Theme theme;
+    std::function<std::unique_ptr<Texture>()> make_texture;
     // What the frame showed and where, a line each: name, x, y, width, height, whether it is clipped, and text.
     std::string map;
     // The window may rest this long before the next frame.

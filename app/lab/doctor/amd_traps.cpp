@@ -1,8 +1,6 @@
 #include "lab/doctor/amd_traps.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <charconv>
@@ -11,13 +9,14 @@
 
 #include "base/errors.hpp"
 #include "base/os/descriptor.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 
 namespace hiplab::lab {
 namespace {
 
 using Gpus = std::vector<AmdGpu>;
-using Trap = std::optional<Check>;
+using Trap = std::optional<Diagnosis>;
 
 constexpr const char *runtime_list = "ROCR_VISIBLE_DEVICES", *override_name = "HSA_OVERRIDE_GFX_VERSION";
 constexpr const char* container_flags = "in a container, start it with --device=/dev/kfd --device=/dev/dri";
@@ -45,16 +44,16 @@ Family family_of(const AmdGpu& gpu) {
     return {};
 }
 
-Check trap(std::string name, std::string detail, std::string mend) {
-    return {std::move(name), Check::State::Missing, std::move(detail), std::move(mend)};
+Diagnosis trap(std::string name, std::string detail, std::string mend) {
+    return {std::move(name), Diagnosis::State::Missing, std::move(detail), std::move(mend)};
 }
 
 // Opening it is the only true test: a desktop's access lists and a job's device limits are not in its mode.
 bool may_open(const Machine& machine, const std::string& file) {
-    return static_cast<bool>(Descriptor(open(machine.path(file).c_str(), O_RDWR | O_CLOEXEC)));
+    return static_cast<bool>(Descriptor::open(machine.path(file), Descriptor::Mode::ReadWrite));
 }
 
-Check refused(const Machine& machine, const std::string& file) {
+Diagnosis refused(const Machine& machine, const std::string& file) {
     const int cause = may_open(machine, file) ? 0 : errno;
     const std::string name = "ROCm access", detail = "you may not open " + file;
     if (cause == ENOENT) return trap(name, "there is no " + file, container_flags);
@@ -66,12 +65,11 @@ Check refused(const Machine& machine, const std::string& file) {
         errno = cause;
         return trap(name, file + " does not open: " + system_reason(), "sudo dmesg | grep -E 'amdgpu|kfd'");
     }
-    struct stat status{};
-    stat(machine.path(file).c_str(), &status);
+    const unsigned owners = group_of(machine.path(file));
     std::ifstream groups(machine.path("/etc/group"));
     for (std::string line; std::getline(groups, line);) {
         const std::vector<std::string_view> fields = split(line, ':');
-        if (fields.size() != 4 || fields[2] != std::to_string(status.st_gid)) continue;
+        if (fields.size() != 4 || fields[2] != std::to_string(owners)) continue;
         const std::optional<std::string> user = machine.variable("USER");
         if (user && std::ranges::count(split(fields[3], ','), *user) > 0) {
             return trap(name, fmt::format("{}: you joined the {} group after you logged in", detail, fields[0]),
@@ -210,8 +208,8 @@ std::string update_rocm(const Machine& machine) {
     return machine.then_rebuild("sudo amdgpu-install --usecase=rocm") + "   (see docs/gpu-setup.md)";
 }
 
-std::vector<Check> find_amd_traps(const Machine& machine, const BackendReport& report, bool finds_gpu) {
-    std::vector<Check> traps;
+std::vector<Diagnosis> find_amd_traps(const Machine& machine, const BackendReport& report, bool finds_gpu) {
+    std::vector<Diagnosis> traps;
     const auto add = [&](const Trap& found) {
         if (found) traps.push_back(*found);
     };

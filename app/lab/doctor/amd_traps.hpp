@@ -6,7 +6,7 @@
 namespace hiplab::lab {
 
 // All that hold, in the order in which to mend them. `finds_gpu` is whether the runner found one.
-std::vector<Check> find_amd_traps(const Machine& machine, const BackendReport& report, bool finds_gpu);
+std::vector<Diagnosis> find_amd_traps(const Machine& machine, const BackendReport& report, bool finds_gpu);
 
 // The mend for a ROCm that is too old.
 std::string update_rocm(const Machine& machine);

@@ -12,7 +12,7 @@ namespace hiplab::lab {
 namespace {
 
 namespace fs = std::filesystem;
-using State = Check::State;
+using State = Diagnosis::State;
 
 constexpr double examine_seconds = 120;
 
@@ -34,12 +34,12 @@ std::string mend_gpu(const BackendReport& report, const Machine& machine) {
     return install("nvidia-driver") + "   (on Ubuntu: sudo ubuntu-drivers install; then restart)";
 }
 
-Check check_part(std::string name, const std::string& complaint, std::string found, std::string mend) {
+Diagnosis check_part(std::string name, const std::string& complaint, std::string found, std::string mend) {
     if (complaint.empty()) return {std::move(name), State::Found, std::move(found)};
     return {std::move(name), State::Missing, complaint, std::move(mend)};
 }
 
-void examine(const BackendReport& report, const Machine& machine, std::vector<Check>& checks) {
+void examine(const BackendReport& report, const Machine& machine, std::vector<Diagnosis>& checks) {
     const std::string title = title_of(report.backend);
     const auto pick = [&](const std::string& hip, const std::string& cuda, const std::string& cpu) {
         return report.backend == Backend::Hip ? hip : report.backend == Backend::Cuda ? cuda : cpu;
@@ -64,11 +64,11 @@ void examine(const BackendReport& report, const Machine& machine, std::vector<Ch
 }
 
 // Only its runners can tell of another machine. This one's /sys and packages say nothing of it.
-std::vector<Check> diagnose_remote(const Survey& survey) {
+std::vector<Diagnosis> diagnose_remote(const Survey& survey) {
     const Route& route = survey.remote->route();
-    std::vector<Check> checks;
+    std::vector<Diagnosis> checks;
     for (const BackendReport& report : survey.reports) {
-        Check check = diagnose_backend(report, survey.devices, {.root = "/dev/null"}).front();
+        Diagnosis check = diagnose_backend(report, survey.devices, {.root = "/dev/null"}).front();
         if (check.state == State::Found) {
             checks.push_back(check);
             examine(report, {}, checks);
@@ -82,7 +82,7 @@ std::vector<Check> diagnose_remote(const Survey& survey) {
                                                     "docs/gpu-setup.md";
         checks.push_back(check);
     }
-    for (Check& check : checks) {
+    for (Diagnosis& check : checks) {
         if (check.mend.starts_with("sudo ")) check.mend += "   (on " + route.name() + ")";
     }
     return checks;
@@ -90,9 +90,9 @@ std::vector<Check> diagnose_remote(const Survey& survey) {
 
 }  // namespace
 
-std::vector<Check> diagnose_backend(const BackendReport& report, const std::vector<Device>& devices,
-                                    const Machine& machine) {
-    Check check{title_of(report.backend)};
+std::vector<Diagnosis> diagnose_backend(const BackendReport& report, const std::vector<Device>& devices,
+                                        const Machine& machine) {
+    Diagnosis check{title_of(report.backend)};
     std::vector<std::string> found;
     for (const Device& device : devices) {
         if (device.backend != report.backend) continue;
@@ -103,7 +103,7 @@ std::vector<Check> diagnose_backend(const BackendReport& report, const std::vect
     check.detail =
         (report.sdk.empty() ? "" : report.sdk + ": ") + (found.empty() ? report.why_none : join(found, "; "));
     const bool has_card = report.backend != Backend::Cpu && machine.has_card(report.backend);
-    std::vector<Check> checks;
+    std::vector<Diagnosis> checks;
     if (has_card && report.backend == Backend::Hip) checks = find_amd_traps(machine, report, !found.empty());
 
     if (found.empty()) {
@@ -126,12 +126,12 @@ std::vector<Check> diagnose_backend(const BackendReport& report, const std::vect
     return checks;
 }
 
-std::vector<Check> diagnose(const Survey& survey) {
+std::vector<Diagnosis> diagnose(const Survey& survey) {
     if (survey.remote) return diagnose_remote(survey);
     const Machine machine = Machine::here();
-    std::vector<Check> checks;
+    std::vector<Diagnosis> checks;
     for (const BackendReport& report : survey.reports) {
-        const std::vector<Check> own = diagnose_backend(report, survey.devices, machine);
+        const std::vector<Diagnosis> own = diagnose_backend(report, survey.devices, machine);
         checks.insert(checks.end(), own.begin(), own.end());
         if (own.front().state == State::Found) examine(report, machine, checks);
     }
@@ -142,8 +142,8 @@ std::vector<Check> diagnose(const Survey& survey) {
     std::vector<std::string> cameras;
     for (const media::Camera& camera : media::find_cameras())
         cameras.push_back(camera.device + " is " + camera.name);
-    checks.push_back(cameras.empty() ? Check{"Camera", State::Absent, "none is plugged in"}
-                                     : Check{"Camera", State::Found, join(cameras, "; ")});
+    checks.push_back(cameras.empty() ? Diagnosis{"Camera", State::Absent, "none is plugged in"}
+                                     : Diagnosis{"Camera", State::Found, join(cameras, "; ")});
     return checks;
 }
 

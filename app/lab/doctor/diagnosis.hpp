@@ -9,7 +9,7 @@
 
 namespace hiplab::lab {
 
-struct Check {
+struct Diagnosis {
     // A thing is Absent when nothing is wrong with that, as with CUDA on a machine that has no NVIDIA card.
     enum class State : std::uint8_t { Found, Absent, Missing };
 
@@ -20,10 +20,10 @@ struct Check {
 };
 
 // The backend's own check, and then one for each trap that the machine has fallen into.
-std::vector<Check> diagnose_backend(const BackendReport& report, const std::vector<Device>& devices,
-                                    const Machine& machine);
+std::vector<Diagnosis> diagnose_backend(const BackendReport& report, const std::vector<Device>& devices,
+                                        const Machine& machine);
 
 // Everything but the display.
-std::vector<Check> diagnose(const Survey& survey);
+std::vector<Diagnosis> diagnose(const Survey& survey);
 
 }  // namespace hiplab::lab

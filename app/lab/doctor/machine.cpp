@@ -1,12 +1,12 @@
 #include "lab/doctor/machine.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
 
 #include "base/os/files.hpp"
+#include "base/os/host.hpp"
 
 namespace hiplab::lab {
 
@@ -24,11 +24,7 @@ bool AmdGpu::is_integrated() const {
 
 Machine Machine::here() {
     Machine machine;
-    for (char** entry = environ; *entry != nullptr; ++entry) {
-        const std::string setting = *entry;
-        const std::size_t sign = setting.find('=');
-        machine.environment.emplace(setting.substr(0, sign), setting.substr(sign + 1));
-    }
+    machine.environment = environment_variables();
     machine.has_checkout = machine.has(program_folder().parent_path() / "CMakeCache.txt");
     return machine;
 }

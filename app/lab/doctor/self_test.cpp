@@ -1,7 +1,6 @@
 #include "lab/doctor/self_test.hpp"
 
 #include <fmt/core.h>
-#include <sys/utsname.h>
 
 #include <algorithm>
 #include <fstream>
@@ -38,15 +37,13 @@ std::string system_name() {
         if (line.starts_with("PRETTY_NAME=")) name = line.substr(line.find('=') + 1);
     }
     std::erase(name, '"');
-    utsname kernel{};
-    uname(&kernel);
-    return fmt::format("{}, kernel {}", name, kernel.release);
+    return fmt::format("{}, kernel {}", name, kernel_release());
 }
 
 std::string explain_failure(const Result& result) {
     if (result.trouble) return result.trouble->reason;
     if (!result.findings.empty()) return describe_finding(result.findings.front());
-    return result.verdict ? explain_verdict(result) : summarise(result);
+    return result.has_right_answer().has_value() ? explain_verdict(result) : summarise(result);
 }
 
 }  // namespace
@@ -100,7 +97,7 @@ void SelfTest::save(const std::string& headline) const {
     save_file(report, text);
 }
 
-std::string describe_machine(const std::string& version, const std::vector<Check>& checks) {
+std::string describe_machine(const std::string& version, const std::vector<Diagnosis>& checks) {
     std::string text = "## The machine\n\n" + heading({"Part", "What there is"});
     text += row({"hiplab", version}) + row({"System", system_name()});
     text += row({"Processor", host_processor_name() + ", " + format_count(host_cores(), "core")});
@@ -109,8 +106,9 @@ std::string describe_machine(const std::string& version, const std::vector<Check
          {"HSA_OVERRIDE_GFX_VERSION", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"}) {
         if (const std::optional<std::string> value = machine.variable(name)) text += row({name, *value});
     }
-    for (const Check& check : checks)
-        text += row({check.name, (check.state == Check::State::Missing ? "**Missing**: " : "") + check.detail});
+    for (const Diagnosis& check : checks)
+        text +=
+            row({check.name, (check.state == Diagnosis::State::Missing ? "**Missing**: " : "") + check.detail});
     return text;
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/stopwatch.hpp"
 #include "lab/doctor/diagnosis.hpp"
-#include "lab/launch/runner_client.hpp"
+#include "lab/launch/sessions/session.hpp"
 
 namespace hiplab::lab {
 
@@ -32,6 +32,6 @@ struct SelfTest {
 };
 
 // A section of Markdown.
-std::string describe_machine(const std::string& version, const std::vector<Check>& checks);
+std::string describe_machine(const std::string& version, const std::vector<Diagnosis>& checks);
 
 }  // namespace hiplab::lab

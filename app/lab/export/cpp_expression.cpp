@@ -24,23 +24,23 @@ struct Piece : CppValue {
 
 struct Unknown {};
 
-struct RunnerClient {
+struct Operator {
     std::string_view sign;
     Binding binding;
 };
 
-constexpr auto operators = std::to_array<RunnerClient>({{"||", Either},
-                                                        {"&&", Both},
-                                                        {"<=", Comparison},
-                                                        {">=", Comparison},
-                                                        {"==", Comparison},
-                                                        {"!=", Comparison},
-                                                        {"<", Comparison},
-                                                        {">", Comparison},
-                                                        {"+", Sum},
-                                                        {"-", Sum},
-                                                        {"*", Product},
-                                                        {"/", Product}});
+constexpr auto operators = std::to_array<Operator>({{"||", Either},
+                                                    {"&&", Both},
+                                                    {"<=", Comparison},
+                                                    {">=", Comparison},
+                                                    {"==", Comparison},
+                                                    {"!=", Comparison},
+                                                    {"<", Comparison},
+                                                    {">", Comparison},
+                                                    {"+", Sum},
+                                                    {"-", Sum},
+                                                    {"*", Product},
+                                                    {"/", Product}});
 
 Piece real(std::string text, Binding binding = Atom) { return {{std::move(text), false, true}, binding}; }
 
@@ -55,7 +55,7 @@ Piece rounded(const Piece& piece, const std::string& way) {
     return {{top + " / " + below.within(Signed), true, false, above.is_unsigned || below.is_unsigned}, Product};
 }
 
-Piece combine(Piece left, const RunnerClient& joint, Piece right) {
+Piece combine(Piece left, const Operator& joint, Piece right) {
     if (joint.sign == "/") {
         Piece ratio =
             real(fmt::format("{} / {}", left.is_whole ? "double(" + left.text + ")" : left.within(Product),
@@ -138,9 +138,8 @@ private:
     Piece binary(int binding) {
         if (binding == Signed) return signed_power();
         for (Piece left = binary(binding + 1);;) {
-            const auto joint = std::ranges::find_if(operators, [&](const RunnerClient& known) {
-                return known.binding == binding && take(known.sign);
-            });
+            const auto joint = std::ranges::find_if(
+                operators, [&](const Operator& known) { return known.binding == binding && take(known.sign); });
             if (joint == operators.end()) return left;
             left = combine(left, *joint, binary(binding + 1));
         }

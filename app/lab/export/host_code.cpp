@@ -1,4 +1,5 @@
 // Writes the main file of an exported program. assets/export/support.h has what it takes for granted.
+#include <fmt/args.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,7 +13,8 @@
 #include "lab/export/code_writer.hpp"
 #include "lab/export/cpp_expression.hpp"
 #include "lab/export/standalone.hpp"
-#include "lab/launch/program_launch.hpp"
+#include "lab/launch/executors/executor.hpp"
+#include "protocol/library/routines.hpp"
 
 namespace hiplab::lab {
 namespace {
@@ -33,20 +35,9 @@ constexpr std::string_view taken_names =
     "try "
     "union unsigned using virtual void while linux unix";
 
-bool is_name_letter(char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
 std::string as_identifier(std::string name) {
     std::ranges::replace_if(name, std::not_fn(is_name_letter), '_');
     return name;
-}
-
-bool mentions(const std::string& code, const std::string& name) {
-    for (std::size_t at = 0; (at = code.find(name, at)) != std::string::npos; ++at) {
-        if ((at == 0 || !is_name_letter(code[at - 1])) && !is_name_letter(code[at + name.size()])) return true;
-    }
-    return false;
 }
 
 class HostWriter {
@@ -57,7 +48,8 @@ public:
           task_(variant_.task),
           plan_(make_plan(request)),
           variables_(launch_variables(request)),
-          passes_(variant_.passes.empty() ? std::vector{course::PassRule{task_.kernel}} : variant_.passes) {
+          kernel_(variant_.kernel() != nullptr ? *variant_.kernel() : course::Kernel()),
+          passes_(variant_.passes()) {
         name_variables();
     }
 
@@ -66,7 +58,7 @@ public:
         inputs();
         allocations();
         uploads();
-        variant_.is_library ? library_call() : launches();
+        variant_.has_code() ? launches() : library_call();
         downloads();
         check();
         return heading() + "int main() {\n" + settings() + body_.text + "}\n";
@@ -77,7 +69,7 @@ private:
         std::set<std::string> taken;
         for (const std::string_view name : split(taken_names, ' ')) taken.emplace(name);
         for (const course::PassRule& pass : passes_) taken.insert(pass.kernel.function);
-        for (const auto& [symbol, buffer] : variant_.constants) taken.insert(symbol);
+        for (const auto& [symbol, buffer] : kernel_.constants) taken.insert(symbol);
         for (const auto& [macro, value] : variant_.defines) taken.insert(macro);
         const auto add = [&](const std::string& id, bool is_whole, bool may_be_negative) {
             std::string name = as_identifier(id);
@@ -90,7 +82,7 @@ private:
         for (std::size_t axis = 0; axis < 3; ++axis) {
             variables_[fmt::format("grid_{}", "xyz"[axis])] = plan_.grid[axis];
             for (const char* shape : {"block", "grid"}) {
-                if (variant_.has_shape())
+                if (variant_.kernel() != nullptr)
                     names_[fmt::format("{}_{}", shape, "xyz"[axis])] = {
                         .text = fmt::format("{}.{}", shape, "xyz"[axis]), .is_unsigned = true};
             }
@@ -131,11 +123,7 @@ private:
         return join(factors, " * ");
     }
 
-    static std::string type_of(const BufferRule& buffer) {
-        return buffer.type == ElementType::Float ? "float"
-               : buffer.type == ElementType::Int ? "int"
-                                                 : "unsigned char";
-    }
+    static std::string type_of(const BufferRule& buffer) { return std::string(name_of(buffer.type)); }
 
     static std::string on_host(const std::string& buffer) { return "h_" + as_identifier(buffer); }
     static std::string on_device(const std::string& buffer) { return "d_" + as_identifier(buffer); }
@@ -151,7 +139,7 @@ private:
     std::vector<BufferRule> device_buffers() const {
         std::vector<BufferRule> buffers = task_.buffers;
         std::erase_if(buffers, [&](const BufferRule& buffer) {
-            return buffer.role != Role::Output && std::ranges::count(variant_.swap, buffer.name) == 0 &&
+            return buffer.role != Role::Output && std::ranges::count(kernel_.swap, buffer.name) == 0 &&
                    std::ranges::none_of(
                        passes_, [&](const course::PassRule& pass) { return takes(pass.kernel, buffer); });
         });
@@ -163,8 +151,8 @@ private:
         for (const std::string& text : call.arguments) {
             if (const std::optional<std::uint32_t> buffer = task_.find_buffer(text)) {
                 words.push_back(is_for_device ? on_device(text) : of_loop(task_.buffers[*buffer]) + ".data()");
-            } else if (const std::optional<Expression> fraction = course::float_argument(text)) {
-                words.push_back("float(" + real(*fraction) + ")");
+            } else if (const course::Number number(text); number.is_real()) {
+                words.push_back(fmt::format("{}({})", name_of(number.type), real(number.value)));
             } else {
                 words.push_back(whole({text}));
             }
@@ -180,9 +168,9 @@ private:
             "// {}.\n"
             "// `make help` says how to build, run and profile it.\n"
             "#include <hip/hip_runtime.h>\n{}\n",
-            title, variant_.is_library ? "#include <hipblas/hipblas.h>\n" : "");
+            title, variant_.has_code() ? "" : "#include <hipblas/hipblas.h>\n");
         text += "#include \"loop.h\"\n#include \"support.h\"\n\n";
-        if (variant_.is_library) return text;
+        if (!variant_.has_code()) return text;
         for (const auto& [macro, value] : variant_.defines) {
             const std::string number = fmt::format("{:.0f}", std::ceil(value.evaluate(variables_)) + 0.0);
             const std::string rule = whole(value);
@@ -205,11 +193,11 @@ private:
     }
 
     void shape() {
-        if (!variant_.has_shape()) return;
-        std::vector<Expression> grid = variant_.grid;
-        for (std::size_t axis = 0; variant_.grid.empty() && axis < task_.threads.size(); ++axis) {
-            const std::string each = axis < variant_.covers.size() && variant_.covers[axis].text != "1"
-                                         ? "ceil(" + variant_.covers[axis].text + ") * "
+        if (variant_.kernel() == nullptr) return;
+        std::vector<Expression> grid = kernel_.grid;
+        for (std::size_t axis = 0; kernel_.grid.empty() && axis < task_.threads.size(); ++axis) {
+            const std::string each = axis < kernel_.covers.size() && kernel_.covers[axis].text != "1"
+                                         ? "ceil(" + kernel_.covers[axis].text + ") * "
                                          : "";
             grid.push_back(
                 {fmt::format("ceil({}) / ({}block_{})", task_.threads[axis].text, each, "xyz"[axis])});
@@ -249,7 +237,7 @@ private:
             const std::string count = elements(buffer);
             body_.line("{}* {};", type_of(buffer), on_device(buffer.name));
             body_.line("size_t {} = {};", bytes_of(buffer.name),
-                       type_of(buffer) == "unsigned char" ? count
+                       info_of(buffer.type).channel_bytes == 1 ? count
                        : buffer.shape.size() == 1 && count.find(' ') != std::string::npos
                            ? fmt::format("({}) * sizeof({})", count, type_of(buffer))
                            : fmt::format("{} * sizeof({})", count, type_of(buffer)));
@@ -271,7 +259,7 @@ private:
                 body_.line("CHECK(hipMemset({}, 0, {}));", to, bytes);
             }
         }
-        for (const auto& [symbol, name] : variant_.constants) {
+        for (const auto& [symbol, name] : kernel_.constants) {
             body_.line("CHECK(hipMemcpyToSymbol(HIP_SYMBOL({0}), {1}.data(), {1}.size() * sizeof({2})));",
                        symbol, on_host(name), type_of(task_.buffers[task_.find_buffer(name).value()]));
         }
@@ -282,7 +270,7 @@ private:
         const auto own = [&](const std::vector<Expression>& axes, const char* usual) {
             return axes.empty() ? usual : axes.size() == 1 ? lengths(axes) : "dim3(" + lengths(axes) + ")";
         };
-        const std::string shared = whole(pass.shared_bytes.value_or(variant_.shared_bytes), 0);
+        const std::string shared = whole(pass.shared_bytes.value_or(kernel_.shared_bytes), 0);
         body_.line("{}<<<{}, {}{}>>>({});", pass.kernel.function, own(pass.grid, "grid"),
                    own(pass.block, "block"), shared == "0" ? "" : ", " + shared,
                    join(arguments(pass.kernel, true), ", "));
@@ -292,12 +280,12 @@ private:
     void launches() {
         body_.line("");
         body_.line("// 4. Launch.");
-        const bool repeats = variant_.rounds.text != "1";
+        const bool repeats = kernel_.rounds.text != "1";
         if (repeats) {
-            body_.line("for (int round = 0; round < {}; ++round) {{", whole(variant_.rounds, 1));
-            if (!variant_.swap.empty())
-                body_.line("if (round > 0) std::swap({}, {});", on_device(variant_.swap[0]),
-                           on_device(variant_.swap[1]));
+            body_.line("for (int round = 0; round < {}; ++round) {{", whole(kernel_.rounds, 1));
+            if (!kernel_.swap.empty())
+                body_.line("if (round > 0) std::swap({}, {});", on_device(kernel_.swap[0]),
+                           on_device(kernel_.swap[1]));
         }
         for (const course::PassRule& pass : passes_) launch(pass);
         if (repeats) body_.line("}}");
@@ -317,35 +305,18 @@ private:
         const Words given = arguments(task_.kernel, true);
         for (std::size_t i = 0; i < given.size(); ++i) {
             const std::string& text = task_.kernel.arguments[i];
-            (task_.find_buffer(text)        ? buffers
-             : course::float_argument(text) ? factors
-                                            : counts)
+            (task_.find_buffer(text)          ? buffers
+             : course::Number(text).is_real() ? factors
+                                              : counts)
                 .push_back(given[i]);
         }
-        if (variant_.routine == protocol::Routine::Saxpy) {
-            body_.line("const float factor = {};", factors.at(0));
-            body_.line("CHECK(hipblasSaxpy(handle, {}, &factor, {}, 1, {}, 1));", counts.at(0), buffers.at(0),
-                       buffers.at(1));
-            return;
+        fmt::dynamic_format_arg_store<fmt::format_context> operands;
+        for (const Words* kind : {&buffers, &counts, &factors}) {
+            for (const std::string& operand : *kind) operands.push_back(operand);
         }
-        body_.line("const float one = 1, zero = 0;");
-        if (variant_.routine == protocol::Routine::Gemm) {
-            body_.line(
-                "// BLAS reads a matrix column by column, so it sees ours transposed. Swapping the factors "
-                "makes up for that.");
-            body_.line(
-                "CHECK(hipblasSgemm(handle, HIPBLAS_OP_N, HIPBLAS_OP_N, {0}, {0}, {0}, &one, {1}, {0}, {2}, "
-                "{0}, "
-                "&zero, {3}, {0}));",
-                counts.at(0), buffers.at(1), buffers.at(0), buffers.at(2));
-            return;
-        }
-        body_.line("// BLAS has no transpose, but its sum of two matrices can transpose the first.");
-        body_.line(
-            "CHECK(hipblasSgeam(handle, HIPBLAS_OP_T, HIPBLAS_OP_N, {1}, {0}, &one, {2}, {0}, &zero, {3}, {1}, "
-            "{3}, "
-            "{1}));",
-            counts.at(0), counts.at(1), buffers.at(0), buffers.at(1));
+        const std::string code = fmt::vformat(
+            protocol::find_routine(std::get<course::Library>(variant_.form).routine).hipblas_code, operands);
+        for (const std::string_view line : split(code, '\n')) body_.line("{}", line);
     }
 
     void downloads() {
@@ -415,6 +386,7 @@ private:
     const course::Task& task_;
     Plan plan_;
     course::Variables variables_;
+    course::Kernel kernel_;
     std::vector<course::PassRule> passes_;
     CppNames names_;
     Words settings_;  // The size's names, and then the knobs.
@@ -428,7 +400,7 @@ std::string_view picture_file(ElementType type) {
 }
 
 std::string host_code(const Request& request) {
-    if (!request.variant->is_program) return HostWriter(request).write();
+    if (request.variant->has_buffers()) return HostWriter(request).write();
     std::string text;
     for (std::string define : program_defines(request))
         text += "#define " + define.replace(define.find('='), 1, " ") + "\n";

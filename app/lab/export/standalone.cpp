@@ -9,8 +9,9 @@
 
 #include "base/errors.hpp"
 #include "base/os/files.hpp"
+#include "base/source_files.hpp"
 #include "base/text.hpp"
-#include "lab/launch/program_launch.hpp"
+#include "lab/launch/executors/executor.hpp"
 
 namespace hiplab::lab {
 namespace {
@@ -56,11 +57,11 @@ std::string makefile(const Request& request, const fs::path& main) {
     std::string text = read_text_file(data_folder() / "assets" / "export" / "Makefile.in");
     for (const auto& [gap, value] : std::initializer_list<std::pair<std::string_view, std::string>>{
              {"@MAIN@", main},
-             {"@ARGUMENTS@", variant.is_program ? " " + join(program_arguments(request), " ") : ""},
+             {"@ARGUMENTS@", variant.has_buffers() ? "" : " " + join(program_arguments(request), " ")},
              {"@FOR_AMD@", is_cuda ? " -I cuda-on-hip -include cuda_runtime.h" : ""},
              {"@FOR_NVIDIA@", is_cuda ? "" : " -x cu -I hip-on-cuda"},
-             {"@AMD_LIBRARIES@", variant.is_library ? " -lhipblas" : ""},
-             {"@NVIDIA_LIBRARIES@", variant.is_library ? " -lcublas" : ""}})
+             {"@AMD_LIBRARIES@", variant.has_code() ? "" : " -lhipblas"},
+             {"@NVIDIA_LIBRARIES@", variant.has_code() ? "" : " -lcublas"}})
         text.replace(text.find(gap), gap.size(), value);
     return text;
 }
@@ -84,10 +85,10 @@ void add_pictures(const Request& request, std::vector<File>& files) {
 
 std::vector<File> gather_files(const Request& request) {
     const course::Variant& variant = *request.variant;
-    const bool is_cuda = variant.is_program && fs::path(variant.file).extension() == ".cu";
+    const bool is_cuda = !variant.has_buffers() && source_kind_of(variant.file) == SourceKind::Cuda;
     std::vector<File> files{{is_cuda ? "main.cu" : "main.hip", host_code(request)}};
-    if (variant.has_shape()) files.push_back({"kernel.hip", variant.source});
-    if (!variant.is_program) {
+    if (variant.kernel() != nullptr) files.push_back({"kernel.hip", variant.source});
+    if (variant.has_buffers()) {
         files.push_back({"loop.h", loop_header(variant.task)});
         files.push_back({"support.h", read_text_file(data_folder() / "assets" / "export" / "support.h")});
         add_pictures(request, files);

@@ -44,7 +44,7 @@ Coverage find_coverage(const Request& request, Dim3 needed, Dim3 each, Dim3 grid
     }
     coverage.idle = coverage.threads - std::min(coverage.threads, saturating_product(busy, copies));
     coverage.repeating = coverage.threads - coverage.idle - busy;
-    coverage.missing = request.variant->loops ? 0 : coverage.elements - covered;
+    coverage.missing = request.variant->kernel()->loops ? 0 : coverage.elements - covered;
     coverage.most_per_thread = (coverage.elements - coverage.missing + busy - 1) / busy;
     return coverage;
 }
@@ -61,20 +61,20 @@ protocol::Function make_function(const course::Invocation& call, const course::T
         if (const std::optional<std::uint32_t> buffer = task.find_buffer(text)) {
             function.arguments.push_back(
                 {text, task.buffers[*buffer].type, static_cast<std::int32_t>(*buffer)});
-        } else if (const std::optional<Expression> real = course::float_argument(text)) {
-            function.arguments.push_back(
-                {.name = real->text, .type = protocol::ElementType::Float, .value = real->evaluate(variables)});
         } else {
+            const course::Number number(text);
             function.arguments.push_back(
-                {.name = text,
-                 .value = static_cast<double>(evaluate_as<std::int32_t>({text}, variables, INT32_MIN))});
+                {.name = number.value.text,
+                 .type = number.type,
+                 .value = number.is_real() ? number.value.evaluate(variables)
+                                           : evaluate_as<std::int32_t>(number.value, variables, INT32_MIN)});
         }
     }
     return function;
 }
 
-std::uint32_t rounds_of(const course::Variant& variant, const Variables& variables) {
-    return std::min(evaluate_as<std::uint32_t>(variant.rounds, variables, 1), most_rounds);
+std::uint32_t rounds_of(const course::Kernel& kernel, const Variables& variables) {
+    return std::min(evaluate_as<std::uint32_t>(kernel.rounds, variables, 1), most_rounds);
 }
 
 // The first that has the learner's shape and is given the first output, or else just the first of that shape.
@@ -85,22 +85,23 @@ std::uint32_t find_focus(const course::Variant& variant) {
         return std::pair(!pass.grid.empty() || !pass.block.empty(),
                          std::ranges::count(pass.kernel.arguments, output) == 0);
     };
-    return static_cast<std::uint32_t>(std::ranges::min_element(variant.passes, {}, rank) -
-                                      variant.passes.begin());
+    const std::vector<course::PassRule> passes = variant.passes();
+    return static_cast<std::uint32_t>(std::ranges::min_element(passes, {}, rank) - passes.begin());
 }
 
 std::optional<protocol::Finding> find_refusal(const Request& request) {
     const course::Variant& variant = *request.variant;
+    const course::Kernel& kernel = *variant.kernel();
     const Dim3 block = request.block;
     const auto refusal = [](std::string message) {
         return protocol::Finding{protocol::FindingKind::InvalidLaunch, 0, std::move(message)};
     };
-    if (variant.square_block && (block.x != block.y || block.z != 1)) {
+    if (kernel.square_block && (block.x != block.y || block.z != 1)) {
         return refusal(fmt::format("The {} variant needs a square block, such as {}, and {} is not one.",
-                                   variant.id, format_shape(variant.block), format_shape(block)));
+                                   variant.id, format_shape(kernel.block), format_shape(block)));
     }
-    if (!variant.needs || variant.needs->test.evaluate(launch_variables(request)) != 0) return std::nullopt;
-    return refusal(fmt::format("The {} variant needs {}. The block is {}.", variant.id, variant.needs->says,
+    if (!kernel.needs || kernel.needs->test.evaluate(launch_variables(request)) != 0) return std::nullopt;
+    return refusal(fmt::format("The {} variant needs {}. The block is {}.", variant.id, kernel.needs->says,
                                format_shape(block)));
 }
 
@@ -109,9 +110,9 @@ std::optional<protocol::Finding> find_refusal(const Request& request) {
 void Request::choose_variant(std::shared_ptr<const course::Variant> next) {
     // A block is worth keeping only between variants that lay their threads out alike.
     const bool is_alike =
-        variant && variant->task.threads.size() == next->task.threads.size() && !variant->is_program;
+        variant && variant->task.threads.size() == next->task.threads.size() && variant->has_buffers();
     variant = std::move(next);
-    if (variant->has_shape() && (!is_alike || find_refusal(*this))) block = variant->block;
+    if (variant->kernel() != nullptr && (!is_alike || find_refusal(*this))) block = variant->kernel()->block;
 }
 
 void Request::choose_picture(media::Picture next) {
@@ -122,7 +123,7 @@ void Request::choose_picture(media::Picture next) {
 Request default_request(std::shared_ptr<const course::Lesson> lesson) {
     Request request{.variant = lesson->variants.front(),
                     .size = lesson->default_size,
-                    .block = lesson->variants.front()->block};
+                    .block = lesson->variants.front()->block_or({})};
     request.lesson = std::move(lesson);
     return request;
 }
@@ -137,8 +138,7 @@ Request request_for(const Request& base, const course::Settings& settings) {
             lesson.takes_colours()));
     }
     request.size = settings.size.value_or(request.size);
-    request.block =
-        settings.block.value_or(request.variant->has_shape() ? request.variant->block : request.block);
+    request.block = settings.block.value_or(request.variant->block_or(request.block));
     request.grid = settings.grid;
     request.knobs = settings.knobs;
     request.options.wavefront = settings.wavefront.value_or(request.options.wavefront);
@@ -163,7 +163,7 @@ course::Settings settings_of(const Request& request) {
                                    ? course::Size{request.picture.width, request.picture.height}
                                    : lesson.default_size;
     if (request.size != usual) settings.size = request.size;
-    if (variant.has_shape() && request.block != variant.block) settings.block = request.block;
+    if (request.block != variant.block_or(request.block)) settings.block = request.block;
     const Variables variables = launch_variables(request);
     for (const course::Knob& knob : variant.knobs) {
         if (variables.at(knob.id) != knob.initial) settings.knobs[knob.id] = variables.at(knob.id);
@@ -202,17 +202,18 @@ Plan make_plan(const Request& request) {
     Plan plan{.bytes = task.bytes.evaluate(variables),
               .flops = task.flops ? task.flops->evaluate(variables) : 0,
               .tolerance = tolerance_of(task, variables)};
-    if (!variant.has_shape()) return plan;
+    if (variant.kernel() == nullptr) return plan;
+    const course::Kernel& kernel = *variant.kernel();
 
     const Dim3 needed = evaluate_shape(task.threads, variables),
-               each = evaluate_shape(variant.covers, variables);
-    plan.automatic_grid = evaluate_shape(variant.grid, variables);
-    for (std::size_t axis = 0; variant.grid.empty() && axis < 3; ++axis) {
+               each = evaluate_shape(kernel.covers, variables);
+    plan.automatic_grid = evaluate_shape(kernel.grid, variables);
+    for (std::size_t axis = 0; kernel.grid.empty() && axis < 3; ++axis) {
         plan.automatic_grid[axis] = (needed[axis] - 1) / each[axis] / request.block[axis] + 1;
     }
     plan.grid = request.grid.value_or(plan.automatic_grid);
     plan.coverage = find_coverage(request, needed, each, plan.grid);
-    plan.launches = rounds_of(variant, variables) * std::max<std::size_t>(variant.passes.size(), 1);
+    plan.launches = rounds_of(kernel, variables) * variant.passes().size();
     plan.refusal = find_refusal(request);
     return plan;
 }
@@ -230,7 +231,7 @@ protocol::Problem make_problem(const Request& request, const media::Picture& pic
         protocol::Buffer& buffer = problem.buffers.emplace_back(
             protocol::Buffer{rule.name, rule.type, rule.role, rule.view, shape.x, shape.y});
         if (rule.role == protocol::Role::Picture)
-            buffer.pixels = rule.type == protocol::ElementType::Colour ? colours_of(picture) : picture.pixels;
+            buffer.contents = rule.type == protocol::ElementType::Colour ? colours_of(picture) : picture.pixels;
         if (const std::optional<std::uint32_t> input = task.find_buffer(rule.start)) {
             buffer.start = static_cast<std::int32_t>(*input);
         } else if (!rule.start.empty()) {
@@ -241,31 +242,33 @@ protocol::Problem make_problem(const Request& request, const media::Picture& pic
     return problem;
 }
 
-protocol::Call make_call(const Request& request, const Plan& plan) {
+protocol::KernelCall make_kernel_call(const Request& request, const Plan& plan) {
     const course::Variant& variant = *request.variant;
     const course::Task& task = variant.task;
     Variables variables = launch_variables(request);
-    if (variant.is_library)
-        return protocol::LibraryCall{variant.routine, make_function(task.kernel, task, variables).arguments};
-
+    const auto& kernel = std::get<course::Kernel>(variant.form);
     protocol::KernelCall call{
-        .source = variant.source, .focus = find_focus(variant), .rounds = rounds_of(variant, variables)};
+        .source = variant.source, .focus = find_focus(variant), .rounds = rounds_of(kernel, variables)};
     for (const auto& [name, value] : variant.defines)
         call.defines.push_back(
             fmt::format("{}={}", name, evaluate_as<std::int32_t>(value, variables, INT32_MIN)));
     variables.insert({{"grid_x", plan.grid.x}, {"grid_y", plan.grid.y}, {"grid_z", plan.grid.z}});
-    for (const course::PassRule& pass :
-         variant.passes.empty() ? std::vector{course::PassRule{task.kernel}} : variant.passes) {
+    for (const course::PassRule& pass : variant.passes()) {
         call.passes.push_back(
             {make_function(pass.kernel, task, variables),
              pass.grid.empty() ? plan.grid : evaluate_shape(pass.grid, variables),
              pass.block.empty() ? request.block : evaluate_shape(pass.block, variables),
-             evaluate_as<std::uint32_t>(pass.shared_bytes.value_or(variant.shared_bytes), variables, 0)});
+             evaluate_as<std::uint32_t>(pass.shared_bytes.value_or(kernel.shared_bytes), variables, 0)});
     }
-    for (const auto& [symbol, buffer] : variant.constants)
+    for (const auto& [symbol, buffer] : kernel.constants)
         call.constants.push_back({symbol, task.find_buffer(buffer).value()});
-    for (const std::string& buffer : variant.swap) call.swap.push_back(task.find_buffer(buffer).value());
+    for (const std::string& buffer : kernel.swap) call.swap.push_back(task.find_buffer(buffer).value());
     return call;
+}
+
+std::vector<protocol::Argument> make_arguments(const Request& request) {
+    const course::Task& task = request.variant->task;
+    return make_function(task.kernel, task, launch_variables(request)).arguments;
 }
 
 protocol::Frame make_frame(const Request& request, std::vector<protocol::Dab> dabs) {

@@ -23,6 +23,9 @@ struct Request {
     double timeout_seconds = default_timeout_seconds;
     protocol::LaunchOptions options;
 
+    bool asks_for(protocol::Inspection::Kind kind) const {
+        return options.inspection && options.inspection->kind == kind;
+    }
     // Changes the variant, keeping the block if the new one allows it.
     void choose_variant(std::shared_ptr<const course::Variant> next);
     void choose_picture(media::Picture next);
@@ -67,7 +70,10 @@ struct Plan {
 Plan make_plan(const Request& request);
 // `picture` is the request's, already scaled.
 protocol::Problem make_problem(const Request& request, const media::Picture& picture);
-protocol::Call make_call(const Request& request, const Plan& plan);
+// For a variant that is a kernel.
+protocol::KernelCall make_kernel_call(const Request& request, const Plan& plan);
+// The task's.
+std::vector<protocol::Argument> make_arguments(const Request& request);
 // Whether its variant has the buffers of its lesson's animation.
 bool is_animated(const Request& request);
 // For a launch that goes on from the last frame of the lesson's animation, after painting at these places.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "estimate/model.hpp"
+#include "lab/launch/program/program.hpp"
 #include "lab/launch/request.hpp"
 
 namespace hiplab::lab {
@@ -13,8 +14,6 @@ struct Trouble {
     Cause cause = Cause::Machine;
     std::string reason;
 };
-
-struct ProgramResult;
 
 struct Result {
     std::uint64_t ticket = 0;
@@ -33,7 +32,7 @@ struct Result {
     // Only if the request asked for previews. `expected` is of outputs that are wrong or are one number.
     std::vector<protocol::Preview> inputs, outputs, expected;
 
-    // Only if the variant is a whole program. Its verdict is of one element: the exit status.
+    // Only if the variant is a whole program. It judges its own answer, so there is no verdict.
     std::shared_ptr<const ProgramResult> program;
 
     // Only if the request was an inspection. A Demand brings an estimate with it.
@@ -45,7 +44,16 @@ struct Result {
         return insight ? std::get_if<Answer>(&*insight) : nullptr;
     }
 
-    bool is_correct() const { return verdict && verdict->wrong == 0 && findings.empty() && !trouble; }
+    // Whatever else was found. Nothing if it did not get as far as an answer, or that is still to be judged.
+    std::optional<bool> has_right_answer() const {
+        if (program && program->ending) return program->ending->succeeded();
+        return verdict ? std::optional(verdict->wrong == 0) : std::nullopt;
+    }
+    bool is_correct() const { return has_right_answer() == true && findings.empty() && !trouble; }
+    bool has_compile_error() const {
+        return !findings.empty() && findings.front().kind == protocol::FindingKind::CompileError;
+    }
+    bool was_cancelled() const { return trouble && trouble->cause == Trouble::Cause::Cancelled; }
     // A rate would flatter a kernel that skips its work, so only a right answer has one.
     std::optional<double> gigabytes_per_second() const { return rate(plan.bytes); }
     std::optional<double> gigaflops() const { return rate(plan.flops); }

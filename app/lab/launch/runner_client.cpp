@@ -5,11 +5,10 @@
 #include <algorithm>
 #include <csignal>
 
+#include "base/errors.hpp"
 #include "base/units.hpp"
-#include "lab/launch/estimating.hpp"
-#include "lab/launch/program_launch.hpp"
-#include "lab/remote/remote_host.hpp"
-#include "protocol/wire.hpp"
+#include "lab/launch/executors/executor.hpp"
+#include "protocol/streams/wire.hpp"
 
 namespace hiplab::lab {
 namespace {
@@ -24,10 +23,6 @@ constexpr double poll_seconds = 0.02;
 constexpr double prompt_seconds = 0.03;
 // A serial loop that has run this long for a problem that is no longer wanted is not waited for.
 constexpr double stale_loop_seconds = 1;
-
-bool asks_for(const Request& request, Kind kind) {
-    return request.options.inspection && request.options.inspection->kind == kind;
-}
 
 Trouble trouble_of(const protocol::Failed& failed) {
     return {failed.too_large ? Cause::TooLarge : Cause::Machine, failed.reason};
@@ -47,7 +42,7 @@ void blame(const Overrun& overrun, const protocol::Progress& progress, Result& r
             fmt::format(
                 "blocks keep finishing, but this CPU would need about {} for all {}, and the time limit is {}",
                 format_milliseconds(overrun.seconds * 1e3), format_count(progress.blocks), limit)};
-    } else if (result.request.variant->is_library) {
+    } else if (!result.request.variant->has_code()) {
         result.trouble = {Cause::TooSlow, "the library needs longer than the time limit of " + limit};
     } else {
         const std::string stuck = progress.blocks == 0
@@ -79,7 +74,7 @@ void blame(const RunnerLink::Death& death, const Watchdog& watchdog, Result& res
     const int signal = death.ending.signal;
     const bool crashed =
         signal == SIGABRT || signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE;
-    if (crashed && phase == Phase::Running && !result.request.variant->is_library) {
+    if (crashed && phase == Phase::Running && result.request.variant->has_code()) {
         result.findings = {
             {FindingKind::Fault, 0,
              "The kernel brought its runner down, most likely by touching memory that is not its own.",
@@ -96,7 +91,7 @@ std::vector<protocol::Preview> picture_previews(const protocol::Problem& problem
         if (buffer.role != protocol::Role::Picture) continue;
         previews.push_back({buffer.name, buffer.type, buffer.view, buffer.width, buffer.height,
                             static_cast<std::uint32_t>(buffer.width), static_cast<std::uint32_t>(buffer.height),
-                            1, buffer.pixels});
+                            1, buffer.contents});
     }
     return previews;
 }
@@ -105,50 +100,48 @@ std::vector<protocol::Preview> picture_previews(const protocol::Problem& problem
 
 void RunnerClient::launch(std::uint64_t ticket, Request request) {
     Result result{.ticket = ticket, .request = std::move(request)};
-    const bool is_program = result.request.variant->is_program;
-    // Only a runner's work can go to another machine.
-    if (is_program && result.request.device.remote) result.request.device = {};
+    const Executor& executor = executor_of(*result.request.variant);
+    const std::optional<protocol::Inspection>& inspection = result.request.options.inspection;
     try {
-        const Stopwatch clock;
-        is_program ? launch_program(result, [&] { return hooks_.abandon(clock.seconds()); }) : attempt(result);
+        if (inspection && !executor.can_answer(inspection->kind))
+            throw MachineError(std::string(executor.no_inside));
+        if (const auto& remote = result.request.device.remote; remote && is_video_frame(result.request)) {
+            if (std::exchange(sized_for_, remote).lock() != remote) frame_sizer_ = {};
+            frame_sizer_.fit(result.request);
+        }
+        result.plan = make_plan(result.request);
+        executor.execute(result, *this);
     } catch (const std::bad_alloc&) {
         result.trouble = {Cause::TooLarge, "the host ran out of memory"};
     } catch (const std::exception& error) {
         result.trouble = {Cause::Machine, error.what()};
     }
-    if (is_program) return settle(std::move(result));
+    if (!result.request.variant->has_buffers()) return settle(std::move(result));
     // After any of these, the runner may be stuck or its device spoilt.
     const auto is_mild = [](const protocol::Finding& finding) {
         return finding.kind == FindingKind::CompileError || finding.kind == FindingKind::InvalidLaunch;
     };
     if (result.trouble || !std::ranges::all_of(result.findings, is_mild)) drop_runner();
-    if (result.trouble || !result.findings.empty() || result.request.options.inspection)
-        return settle(std::move(result));
+    if (result.trouble || !result.findings.empty() || inspection) return settle(std::move(result));
     hold_for_verdict(std::move(result));
 }
 
-void RunnerClient::attempt(Result& result) {
-    const Request& request = result.request;
-    if (request.device.remote && is_video_frame(request))
-        request.device.remote->frame_sizer.fit(result.request);
-    result.plan = make_plan(request);
-    protocol::Problem problem = make_problem(request, scaled_picture(request));
-    if (request.options.previews) result.inputs = picture_previews(problem);
-    if (result.plan.refusal) return result.findings.push_back(*result.plan.refusal);
-    if (request.variant->is_library && asks_for(request, Kind::Demand)) {
-        result.estimate = estimate_library(request, result.plan);
-        return add_copies(*request.gpu, problem.buffers, *result.estimate);
-    }
+protocol::Problem RunnerClient::prepare_problem(Result& result) {
+    protocol::Problem problem = make_problem(result.request, scaled_picture(result.request));
+    if (result.request.options.previews) result.inputs = picture_previews(problem);
+    return problem;
+}
 
+void RunnerClient::run(const protocol::Problem& problem, const protocol::Call& call, Result& result) {
+    const Request& request = result.request;
     collect_verdicts(0);
     const bool is_new = problem != problem_;
     if (is_new && awaits_verdict() && waiting_for_verdict_.seconds() > stale_loop_seconds) drop_runner();
     const bool was_running = connect(request.device);
-    protocol::Launch launch{result.ticket,   request.device.ordinal,
-                            std::nullopt,    make_call(request, result.plan),
-                            request.options, request.timeout_seconds};
+    protocol::Launch launch{result.ticket, request.device.ordinal, std::nullopt,
+                            call,          request.options,        request.timeout_seconds};
     if (is_new || !problem_) {
-        launch.problem = problem_ = std::move(problem);
+        launch.problem = problem_ = problem;
         input_previews_.clear();
     }
 
@@ -158,10 +151,10 @@ void RunnerClient::attempt(Result& result) {
         link_->send(std::move(launch));
         await_run(result, watchdog);
     } catch (const protocol::StreamEnded&) {
-        if (!was_running || watchdog.has_heard()) return blame(link_->inquest(), watchdog, result);
+        if (!was_running || watchdog.has_heard()) return blame(link_->await_death(), watchdog, result);
         // It died while it was idle, which should cost nothing.
         drop_runner();
-        attempt(result);
+        run(problem, call, result);
     }
 }
 
@@ -172,7 +165,7 @@ bool RunnerClient::connect(const Device& device) {
     for (BackendReport& report : survey_.reports) {
         if (report.backend == device.backend && survey_.remote == device.remote) link_ = std::move(report.link);
     }
-    survey_.reports.clear();  // The other runners would only hold memory.
+    drop_spare_runners();
     if (link_) return true;
     link_ = std::make_unique<RunnerLink>(device.backend, device.remote);
     return false;
@@ -182,7 +175,7 @@ const media::Picture& RunnerClient::scaled_picture(const Request& request) {
     // For a sample of a large launch the runner repeats the picture, since scaling it would take seconds.
     constexpr std::uint64_t large = 1 << 22;
     const bool is_sample =
-        asks_for(request, Kind::Demand) || asks_for(request, Kind::Sample) || asks_for(request, Kind::Assembly);
+        request.asks_for(Kind::Demand) || request.asks_for(Kind::Sample) || request.asks_for(Kind::Assembly);
     if (is_sample && request.size.width * request.size.height > large) return request.picture;
     const auto width = static_cast<std::uint32_t>(request.size.width),
                height = static_cast<std::uint32_t>(request.size.height);
@@ -221,8 +214,7 @@ void RunnerClient::await_run(Result& result, Watchdog& watchdog) {
                 device_.info = hello->devices[device_.ordinal];
         } else if (auto* ran = std::get_if<protocol::Ran>(&*reply)) {
             if (device_.remote && is_video_frame(result.request) && !is_new_runner && !ran->outputs.empty())
-                device_.remote->frame_sizer.observe(result.request.size,
-                                                    first_word + clock.seconds() - last_word);
+                frame_sizer_.observe(result.request.size, first_word + clock.seconds() - last_word);
             return accept(std::move(*ran), result);
         } else if (const auto* failed = std::get_if<protocol::Failed>(&*reply)) {
             result.trouble = trouble_of(*failed);
@@ -249,12 +241,6 @@ void RunnerClient::accept(protocol::Ran ran, Result& result) {
     result.printed_more = ran.printed_more;
     result.outputs = std::move(ran.outputs);
     result.insight = std::move(ran.insight);
-    if (const auto* demands = result.insight_as<std::vector<protocol::Demand>>()) {
-        const auto call = std::get<protocol::KernelCall>(make_call(result.request, result.plan));
-        result.estimate = estimate_call(*result.request.gpu, call, *demands);
-        result.insight = protocol::Demand(demands->at(call.focus));
-        add_copies(*result.request.gpu, problem_.value().buffers, *result.estimate);
-    }
     if (!ran.inputs.empty()) input_previews_ = std::move(ran.inputs);
     for (const protocol::Preview& input : input_previews_) {
         const auto sent = std::ranges::find(result.inputs, input.name, &protocol::Preview::name);
@@ -309,8 +295,8 @@ void RunnerClient::collect_verdicts(double seconds) {
         if (const auto* judged = reply ? std::get_if<protocol::Judged>(&*reply) : nullptr) accept(*judged);
         return;
     } catch (const protocol::StreamEnded&) {
-        failure =
-            "the runner ended while the CPU loop was checking the answer (" + link_->inquest().describe() + ")";
+        failure = "the runner ended while the CPU loop was checking the answer (" +
+                  link_->await_death().describe() + ")";
     } catch (const std::exception& error) {
         failure = error.what();
     }
@@ -322,29 +308,6 @@ void RunnerClient::drop_runner() {
     link_.reset();
     problem_.reset();
     for (auto& [ticket, result] : std::exchange(unjudged_, {})) settle(std::move(result));
-}
-
-BlockingSession::BlockingSession(Survey survey, std::function<bool()> abandon)
-    : abandon_(std::move(abandon)),
-      on_wait_(survey.on_wait),
-      operator_(std::move(survey), {.report = [this](const Result& result) { latest_ = result; },
-                                    .progress =
-                                        [this](const protocol::Progress& progress) {
-                                            if (on_wait_ && progress.phase == Phase::Waiting)
-                                                on_wait_(progress);
-                                        },
-                                    .abandon = [this](double) { return abandon_(); }}) {}
-
-Result BlockingSession::run(const Request& request, const std::function<void(const Result&)>& on_slow_verdict) {
-    operator_.launch(++ticket_, request);
-    bool is_slow = false;
-    for (const Stopwatch waiting; operator_.awaits_verdict(); operator_.collect_verdicts(poll_seconds)) {
-        if (on_slow_verdict && waiting.seconds() > 3 && !std::exchange(is_slow, true)) on_slow_verdict(latest_);
-        if (!abandon_()) continue;
-        operator_.drop_runner();
-        latest_.trouble = {Cause::Cancelled, "the launch was cancelled"};
-    }
-    return std::move(latest_);
 }
 
 void RunnerClient::settle(Result result) const {

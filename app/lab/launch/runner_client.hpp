@@ -5,8 +5,9 @@
 
 #include "base/stopwatch.hpp"
 #include "lab/launch/devices/survey.hpp"
+#include "lab/launch/devices/watchdog.hpp"
+#include "lab/launch/frame_sizer.hpp"
 #include "lab/launch/result.hpp"
-#include "lab/launch/watchdog.hpp"
 
 namespace hiplab::lab {
 
@@ -29,9 +30,17 @@ public:
     void collect_verdicts(double seconds);
     // Gives up on the verdicts that are still to come.
     void drop_runner();
+    // Those that the survey left running.
+    void drop_spare_runners() { survey_.reports.clear(); }
+
+    // These three are for an executor.
+    // The request's buffers and loop. It also gives the result the previews of the pictures among them.
+    protocol::Problem prepare_problem(Result& result);
+    // Returns when the runner has made the call.
+    void run(const protocol::Problem& problem, const protocol::Call& call, Result& result);
+    bool is_abandoned(double seconds) const { return hooks_.abandon(seconds); }
 
 private:
-    void attempt(Result& result);
     // Returns whether the runner was running already.
     bool connect(const Device& device);
     const media::Picture& scaled_picture(const Request& request);
@@ -52,23 +61,8 @@ private:
     Stopwatch waiting_for_verdict_;
     bool verdicts_are_prompt_ = true;
     media::Picture original_, scaled_;
-};
-
-// For callers that wait: one request, one final result.
-class BlockingSession {
-public:
-    // `abandon` is asked often, and true cancels the request.
-    explicit BlockingSession(Survey survey, std::function<bool()> abandon = [] { return false; });
-
-    // `on_slow_verdict` is called once if the kernel has run and the serial loop takes more than a few seconds.
-    Result run(const Request& request, const std::function<void(const Result&)>& on_slow_verdict = {});
-
-private:
-    std::function<bool()> abandon_;
-    std::function<void(const protocol::Progress&)> on_wait_;
-    Result latest_;
-    std::uint64_t ticket_ = 0;
-    RunnerClient operator_;
+    FrameSizer frame_sizer_;  // For the link to `sized_for_`.
+    std::weak_ptr<RemoteHost> sized_for_;
 };
 
 }  // namespace hiplab::lab

@@ -9,7 +9,6 @@
 namespace hiplab::lab {
 namespace {
 
-constexpr std::string_view tuned = "tuned";
 // Far beyond any cache, and yet the answer is checked in seconds.
 constexpr double most_bytes = 1.7e9, most_flops = 1.4e11;
 
@@ -19,14 +18,10 @@ bool has_same_job(const course::Task& a, const course::Task& b) {
 
 }  // namespace
 
-bool is_tuned(const course::Lesson& lesson) {
-    return std::ranges::count(lesson.variants, tuned, &course::Variant::id) > 0;
-}
-
 course::Size bench_size(Request request) {
     const course::Lesson& lesson = *request.lesson;
     // In another lesson an element may cost the loop any amount of work that `work` does not tell of.
-    const std::uint64_t longest = is_tuned(lesson) ? lesson.max_size : lesson.slider_max;
+    const std::uint64_t longest = lesson.tuned() ? lesson.max_size : lesson.slider_max;
     const double room = request.device.is_gpu()
                             ? std::min(most_bytes, static_cast<double>(request.device.info.memory) / 2)
                             : most_bytes;
@@ -49,12 +44,13 @@ Benchmark::Benchmark(const Request& base) : sweep(base, Sweep::Over::Variants) {
     if (const auto file = lesson.folder / "quick-loop.cpp"; std::filesystem::exists(file))
         quick_loop_ = read_text_file(file);
     // A learner's own kernel stands for the first variant, and is kept even if that does another job.
-    const auto model = is_tuned(lesson) ? lesson.variant(tuned) : sweep.points.front().request.variant;
+    const auto model = lesson.tuned() ? lesson.tuned() : sweep.points.front().request.variant;
     std::erase_if(sweep.points, [&](const Sweep::Point& point) {
         const auto& variant = point.request.variant;
         return std::ranges::count(lesson.variants, variant) > 0 && !has_same_job(variant->task, model->task);
     });
-    for (Sweep::Point& point : sweep.points) point.request.block = point.request.variant->block;
+    for (Sweep::Point& point : sweep.points)
+        point.request.block = point.request.variant->block_or(point.request.block);
 }
 
 std::optional<Request> Benchmark::next() const {
@@ -69,7 +65,7 @@ std::optional<Request> Benchmark::next() const {
 
 std::vector<Benchmark::Row> Benchmark::rows() const {
     const auto library = std::ranges::find_if(sweep.points, [](const Sweep::Point& point) {
-        return point.request.variant->is_library && point.kernel_ms;
+        return !point.request.variant->has_code() && point.kernel_ms;
     });
     std::vector<Row> rows;
     for (const Sweep::Point& point : sweep.points) {
@@ -98,19 +94,15 @@ double Benchmark::least_ms(const Plan& plan) const {
 std::string conclude(const Benchmark& bench) {
     std::vector<Benchmark::Row> rows = bench.rows();
     std::erase_if(rows, [](const Benchmark::Row& row) {
-        return !row.of_ceiling || row.point->request.variant->is_library;
+        return !row.of_ceiling || !row.point->request.variant->has_code();
     });
     if (rows.empty()) return "No kernel has a time.";
     const Benchmark::Row& best =
         std::ranges::min(rows, {}, [](const Benchmark::Row& row) { return row.point->kernel_ms; });
-    // The model charges for instructions that a GPU's compiler saves in the most heavily tuned code.
-    const bool is_doubtful =
-        !bench.sweep.is_measured() && best.point->request.variant->id == tuned && best.of_ceiling < 0.6;
-    return fmt::format("The fastest kernel, {}, reaches {}{:.0f}% of the ceiling.{}",
+    return fmt::format("The fastest kernel, {}, reaches {}{:.0f}% of the ceiling.",
                        best.point->request.variant->title,
                        best.of_library ? fmt::format("{:.2f}× the library's speed and ", *best.of_library) : "",
-                       100 * best.of_ceiling.value(),
-                       is_doubtful ? " Tuned code can be nearly twice as fast as its estimate." : "");
+                       100 * best.of_ceiling.value());
 }
 
 }  // namespace hiplab::lab

@@ -6,9 +6,6 @@
 
 namespace hiplab::lab {
 
-// Whether it has a variant called "tuned", which marks the lessons that are about speed.
-bool is_tuned(const course::Lesson& lesson);
-
 // The largest power of two that the lesson allows, the device has room for, and the serial loop can check.
 course::Size bench_size(Request request);
 

@@ -67,7 +67,8 @@ public:
     }
 
     double gemm_ns(double n) {
-        const Request request = make_request({.is_library = true}, {"a", "b", "c"}, {{"n"}, {"n"}}, n);
+        const Request request =
+            make_request({.form = course::Library{"gemm"}}, {"a", "b", "c"}, {{"n"}, {"n"}}, n);
         return launch(request).kernel.value().median * 1e6;
     }
 

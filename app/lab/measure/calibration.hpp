@@ -2,7 +2,7 @@
 #pragma once
 
 #include "estimate/gpu.hpp"
-#include "lab/launch/runner_client.hpp"
+#include "lab/launch/sessions/session.hpp"
 
 namespace hiplab::lab {
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/errors.hpp"
+#include "estimate/wording.hpp"
 #include "lab/report/wording.hpp"
 
 namespace hiplab::lab {
@@ -44,9 +45,9 @@ Sweep::Sweep(const Request& base, Over axis) : over(axis) {
     request.options.previews = false;
     request.options.repeat = true;
     request.grid.reset();
-    if (request.variant->is_program || (over == Over::Blocks && request.variant->is_library))
+    if (over == Over::Blocks ? request.variant->kernel() == nullptr : !request.variant->has_buffers())
         request.choose_variant(request.lesson->variants.front());
-    if (request.variant->is_program)
+    if (!request.variant->has_buffers())
         throw InputError("this lesson is made of whole programs, which choose their own launches.");
     request.options.frame.reset();
     if (over == Over::Blocks) add_blocks(request, points);
@@ -54,7 +55,7 @@ Sweep::Sweep(const Request& base, Over axis) : over(axis) {
     if (points.empty() && over != Over::Variants) points.push_back({request});
     if (over != Over::Variants) return;
     std::vector<std::shared_ptr<const course::Variant>> variants = request.lesson->variants;
-    std::erase_if(variants, [](const auto& variant) { return variant->flaw || variant->is_program; });
+    std::erase_if(variants, [](const auto& variant) { return variant->flaw || !variant->has_buffers(); });
     if (std::ranges::count(variants, request.variant) == 0) variants.push_back(request.variant);
     for (const auto& variant : variants) points.emplace_back(Point{request}).request.choose_variant(variant);
 }
@@ -62,9 +63,9 @@ Sweep::Sweep(const Request& base, Over axis) : over(axis) {
 std::optional<Request> Sweep::next() const {
     if (current_ == points.size()) return std::nullopt;
     const Point& point = points[current_];
-    if (is_measured()) return point.request;
-    using Kind = protocol::Inspection::Kind;
-    return inspection_of(point.request, {point.kernel_ms ? Kind::Loop : Kind::Demand});
+    // An estimate comes without the loop's time.
+    return point.kernel_ms ? inspection_of(point.request, {protocol::Inspection::Kind::Loop})
+                           : for_times(point.request);
 }
 
 void Sweep::accept(const Result& result) {
@@ -73,18 +74,15 @@ void Sweep::accept(const Result& result) {
         point.problem = result.trouble->reason;
     } else if (!result.findings.empty()) {
         point.problem = describe_finding(result.findings.front());
-    } else if (result.estimate) {
-        point.kernel_ms = result.estimate->kernel_ms;
-        point.total_ms = result.estimate->upload_ms + result.estimate->kernel_ms + result.estimate->download_ms;
-        point.limited_by = name_of(result.estimate->limit);
-        if (over == Over::Sizes) return;
     } else if (const auto* loop = result.insight_as<double>()) {
         point.loop_ms = *loop;
-    } else if (result.is_correct()) {
-        point.kernel_ms = result.timings.kernel.value().median;
-        point.total_ms =
-            result.timings.upload.value().median + *point.kernel_ms + result.timings.download.value().median;
-        if (over == Over::Sizes) point.loop_ms = result.verdict.value().loop_milliseconds;
+    } else if (const std::optional<Times> times = times_of(result);
+               times && (times->is_estimated || result.is_correct())) {
+        point.kernel_ms = times->kernel_ms;
+        point.total_ms = times->total_ms();
+        if (result.estimate) point.limited_by = words_for(result.estimate->limit).name;
+        if (over == Over::Sizes && !result.verdict) return;
+        if (over == Over::Sizes) point.loop_ms = result.verdict->loop_milliseconds;
     } else {
         point.problem = summarise(result);
     }
@@ -105,6 +103,19 @@ const Sweep::Point* Sweep::fastest() const {
     const auto best = std::ranges::min_element(
         points, {}, [](const Point& point) { return point.kernel_ms.value_or(HUGE_VAL); });
     return best->kernel_ms ? &*best : nullptr;
+}
+
+std::string conclude(const Sweep& sweep) {
+    const Sweep::Point* best = sweep.fastest();
+    if (best == nullptr) return "No point has a time.";
+    if (sweep.over == Sweep::Over::Blocks)
+        return "The fastest block is " + format_shape(best->request.block) + ".";
+    if (sweep.over == Sweep::Over::Variants)
+        return "The fastest variant is " + best->request.variant->title + ".";
+    const Sweep::Point* crossover = sweep.crossover();
+    if (crossover == nullptr) return "With its copies, the GPU does not overtake the CPU loop at these sizes.";
+    return "With its copies, the GPU overtakes the CPU loop at a size of " + describe_size(crossover->request) +
+           ".";
 }
 
 }  // namespace hiplab::lab

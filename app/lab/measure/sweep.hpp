@@ -1,7 +1,7 @@
 // One launch tried over many block shapes, sizes or variants.
 #pragma once
 
-#include "lab/launch/result.hpp"
+#include "lab/launch/sessions/policy.hpp"
 
 namespace hiplab::lab {
 
@@ -30,7 +30,7 @@ public:
     // The first size from which the GPU, copies included, stays ahead of the CPU loop. Null if there is none.
     const Point* crossover() const;
     const Point* fastest() const;
-    bool is_measured() const { return points.front().request.device.is_gpu(); }
+    bool is_measured() const { return lab::is_measured(points.front().request); }
 
     Over over;
     std::vector<Point> points;
@@ -38,5 +38,8 @@ public:
 private:
     std::size_t current_ = 0;
 };
+
+// What it has shown so far.
+std::string conclude(const Sweep& sweep);
 
 }  // namespace hiplab::lab

@@ -1,14 +1,12 @@
 #include "lab/remote/askpass.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cstdlib>
 
 #include "base/os/files.hpp"
 #include "base/text.hpp"
-#include "protocol/wire.hpp"
+#include "protocol/streams/wire.hpp"
 
 namespace hiplab::lab {
 namespace {
@@ -18,7 +16,7 @@ namespace {
 constexpr const char *asked_variable = "HIPLAB_SSH_QUESTIONS", *answered_variable = "HIPLAB_SSH_ANSWERS";
 
 std::string setting(const char* variable, const Descriptor& stream) {
-    return fmt::format("{}=/proc/{}/fd/{}", variable, getpid(), stream.get());
+    return fmt::format("{}={}", variable, stream.path_for_others());
 }
 
 // Only its words tell the question about a host's key from one for a password.
@@ -50,8 +48,8 @@ void Askpass::answer(const std::string& text) const {
 std::optional<int> ask_for_ssh(int count, const char* const* words) {
     const char *asked = std::getenv(asked_variable), *answered = std::getenv(answered_variable);
     if (asked == nullptr || answered == nullptr || count != 2) return std::nullopt;
-    const Descriptor questions(open(asked, O_WRONLY | O_CLOEXEC)),
-        answers(open(answered, O_RDONLY | O_CLOEXEC));
+    const Descriptor questions = Descriptor::open(asked, Descriptor::Mode::Write),
+                     answers = Descriptor::open(answered, Descriptor::Mode::Read);
     const SshPrompt::Kind kind = kind_of(words[1]);
     const std::string question = static_cast<char>(kind) + std::string(words[1]);
     if (!questions.write_all(question.data(), question.size())) return 1;

@@ -1,7 +1,5 @@
 #include "lab/remote/remote_host.hpp"
 
-#include <sys/eventfd.h>
-
 #include <algorithm>
 #include <random>
 
@@ -26,7 +24,6 @@ LinkError closed_error(const Route& route) {
 RemoteHost::RemoteHost(Route route, Options options)
     : route_(std::move(route)),
       options_(std::move(options)),
-      wake_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
       thread_([this](const std::stop_token& stop) { serve(stop); }) {}
 
 RemoteHost::~RemoteHost() { close(); }
@@ -52,7 +49,7 @@ void RemoteHost::close() {
 }
 
 void RemoteHost::nudge() {
-    eventfd_write(wake_.get(), 1);
+    wake_.raise();
     changed_.notify_all();
 }
 
@@ -108,9 +105,8 @@ void RemoteHost::serve(const std::stop_token& stop) {
 void RemoteHost::visit(const std::stop_token& stop) {
     Tunnel tunnel(route_, options_.has_window);
     for (const Stopwatch clock; !stop.stop_requested();) {
-        const std::vector<protocol::Packet> packets = tunnel.exchange(wake_);
-        eventfd_t ignored = 0;
-        eventfd_read(wake_.get(), &ignored);
+        const std::vector<protocol::Packet> packets = tunnel.exchange(wake_.stream);
+        wake_.clear();
 
         const std::scoped_lock lock(mutex_);
         for (const protocol::Packet& packet : packets) deliver(packet);
@@ -148,7 +144,7 @@ void RemoteHost::hand_over(Tunnel& tunnel) {
     }
     for (auto& [number, channel] : channels_) {
         if (!channel.is_live()) continue;
-        if (!std::exchange(channel.is_open, true)) wire.post(Kind::Open, number, name_of(channel.backend));
+        if (!std::exchange(channel.is_open, true)) wire.post(Kind::Open, number, channel.backend);
         if (!channel.unsent.empty()) wire.post(Kind::Data, number, std::exchange(channel.unsent, {}).view());
     }
 }
@@ -171,12 +167,13 @@ void RemoteHost::deliver(const protocol::Packet& packet) {
     }
 }
 
-RemoteRunner::RemoteRunner(Backend backend, std::shared_ptr<RemoteHost> remote) : remote_(std::move(remote)) {
+RemoteRunner::RemoteRunner(std::string backend, std::shared_ptr<RemoteHost> remote)
+    : remote_(std::move(remote)) {
     const std::scoped_lock lock(remote_->mutex_);
     if (remote_->thread_.get_stop_token().stop_requested()) throw closed_error(remote_->route_);
     number_ = ++remote_->last_number_;
     channel_ = &remote_->channels_[number_];
-    channel_->backend = backend;
+    channel_->backend = std::move(backend);
     remote_->unused_.restart();
     remote_->nudge();
 }

@@ -7,8 +7,9 @@
 #include <mutex>
 #include <thread>
 
-#include "lab/launch/frame_sizer.hpp"
+#include "base/stopwatch.hpp"
 #include "lab/remote/tunnel.hpp"
+#include "protocol/messages.hpp"
 
 namespace hiplab::lab {
 
@@ -45,13 +46,11 @@ public:
     // Hangs up for good. Whoever waits for one of its runners gets a LinkError.
     void close();
 
-    FrameSizer frame_sizer;  // For the one thread that plays a video.
-
 private:
     friend class RemoteRunner;
 
     struct Channel {
-        Backend backend = Backend::Cpu;
+        std::string backend;
         bool is_open = false, has_greeted = false, is_absent = false;
         protocol::Backlog unsent, unread;
         std::string errors;
@@ -74,7 +73,7 @@ private:
 
     const Route route_;
     const Options options_;
-    const Descriptor wake_;
+    const Wakeup wake_;
     mutable std::mutex mutex_;
     std::condition_variable_any changed_;
     Status status_;
@@ -94,7 +93,8 @@ struct NoRunner : MachineError {
 // has come.
 class RemoteRunner {
 public:
-    RemoteRunner(Backend backend, std::shared_ptr<RemoteHost> remote);
+    // `backend` is "hip", "cuda" or "cpu".
+    RemoteRunner(std::string backend, std::shared_ptr<RemoteHost> remote);
     RemoteRunner(const RemoteRunner&) = delete;
     RemoteRunner& operator=(const RemoteRunner&) = delete;
     ~RemoteRunner();

@@ -63,31 +63,7 @@ std::string parse_host(std::string_view text) {
 }
 
 std::vector<std::string> parse_prefix(std::string_view text) {
-    std::vector<std::string> words;
-    std::optional<std::string> word;
-    char open_quote = 0;
-    const auto end_word = [&] {
-        if (word) words.push_back(*std::exchange(word, std::nullopt));
-    };
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const char letter = text[i];
-        if (open_quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0) {
-            end_word();
-            continue;
-        }
-        if (!word) word.emplace();
-        const bool escapes = letter == '\\' && i + 1 < text.size() && open_quote != '\'' &&
-                             (open_quote == 0 || std::string_view("\"\\$`").find(text[i + 1]) != text.npos);
-        if (escapes) {
-            *word += text[++i];
-        } else if (open_quote == 0 ? letter == '\'' || letter == '"' : letter == open_quote) {
-            open_quote = open_quote == 0 ? letter : '\0';
-        } else {
-            *word += letter;
-        }
-    }
-    end_word();
-    if (open_quote != 0) throw InputError(std::string("the quote ") + open_quote + " is never closed.");
+    std::vector<std::string> words = split_words(text);
     if (words.empty() || words[0].empty() || words[0][0] == '-')
         throw InputError("it must begin with a command, as 'srun --gpus=1' does.");
     return words;

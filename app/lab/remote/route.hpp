@@ -24,7 +24,6 @@ struct Route {
 
 // Both throw InputError.
 std::string parse_host(std::string_view text);
-// Splits at spaces, heeding quotes and backslashes as a shell does. Nothing is expanded.
 std::vector<std::string> parse_prefix(std::string_view text);
 
 // The words as a line that a shell splits into just these words.

@@ -95,7 +95,7 @@ Tunnel::~Tunnel() {
 }
 
 bool Tunnel::await_end(double seconds) {
-    for (const Stopwatch waited; !process_.has_ended(); poll(nullptr, 0, 2)) {
+    for (const Stopwatch waited; !process_.has_ended(); wait_for_any({}, 0.002)) {
         if (waited.seconds() > seconds) return false;
     }
     return true;
@@ -115,19 +115,16 @@ std::vector<protocol::Packet> Tunnel::exchange(const Descriptor& wake) {
     wire_.write_some();
     if (is_up_) wire_.beat();
     const auto [from, to] = wire_.watches();
-    std::array<pollfd, 5> watches{{from,
-                                   {process_.errors.get(), POLLIN, 0},
-                                   {askpass_ ? askpass_->stream().get() : -1, POLLIN, 0},
-                                   {wake.get(), POLLIN, 0},
-                                   to}};
-    poll(watches.data(), watches.size(), static_cast<int>(protocol::beat_seconds * 500));
-    if (watches[1].revents != 0) keep_errors();
-    if ((watches[1].revents & POLLHUP) != 0) process_.errors.close();
-    if (watches[2].revents != 0) question_ = askpass_.value().take();
+    std::array<Watch, 5> watches{
+        {from, {&process_.errors}, {askpass_ ? &askpass_->stream() : nullptr}, {&wake}, to}};
+    wait_for_any(watches, protocol::beat_seconds / 2);
+    if (watches[1].is_ready) keep_errors();
+    if (watches[1].has_hung_up) process_.errors.close();
+    if (watches[2].is_ready) question_ = askpass_.value().take();
     std::vector<protocol::Packet> packets;
     try {
-        if (watches[0].revents != 0 ? !wire_.read_some() : process_.has_ended() && !is_up_) throw explain_end();
-        if (watches[0].revents != 0) take_packets(packets);
+        if (watches[0].is_ready ? !wire_.read_some() : process_.has_ended() && !is_up_) throw explain_end();
+        if (watches[0].is_ready) take_packets(packets);
         if (is_up_ && silence_.seconds() > protocol::silence_seconds) {
             throw LinkError(fmt::format("the link to {} has dropped: nothing has come for {:g} s.",
                                         route_.name(), protocol::silence_seconds));

@@ -5,7 +5,7 @@
 #include "base/stopwatch.hpp"
 #include "lab/remote/askpass.hpp"
 #include "lab/remote/route.hpp"
-#include "protocol/wire.hpp"
+#include "protocol/streams/wire.hpp"
 
 namespace hiplab::lab {
 

@@ -1,9 +1,33 @@
-// Counts and estimates as named figures, for the window's tables and the command line's.
+// What is counted in a launch, as one table for the window, the command line, JSON and lessons.
+// To add a metric, add its row to metrics.cpp.
 #pragma once
+
+#include <span>
 
 #include "lab/launch/result.hpp"
 
 namespace hiplab::lab {
+
+struct Metric {
+    enum class Kind : std::uint8_t { Count, Ratio, Share };
+    struct Value {
+        double part = 0, whole = 1;
+    };
+
+    std::string_view name;  // In lessons and budgets.
+    std::string_view key;   // In JSON. Empty if it is not there.
+    Kind kind;
+    Value (*of)(const protocol::Counts& counts, double wavefront);
+    std::string_view title = {}, meaning = {};  // Empty if it is not in the tables that people read.
+
+    // Nothing for a ratio of nothing.
+    std::optional<double> value(const protocol::Counts& counts, std::uint32_t wavefront) const;
+};
+
+std::span<const Metric> metrics();
+
+// A count that was scaled up from a sample, as a whole number.
+std::uint64_t whole_count(double count);
 
 struct Figure {
     std::string name, meaning;
@@ -11,15 +35,11 @@ struct Figure {
     std::string text;
 };
 
-// Always the same figures in the same order, so that two lists can be set side by side.
+// The metrics that have titles, so that two lists can be set side by side.
 std::vector<Figure> list_figures(const protocol::Counts& counts, std::uint32_t wavefront);
 
 // "Counted exactly, in all 3,600 blocks, with wavefronts of 32."
 std::string describe_counting(const protocol::Profile& profile);
-// "≈ 0.0131 ms on H100"
-std::string describe_estimate(const estimate::Gpu& gpu, double milliseconds);
-// "Estimated, not measured. …", with the model's known error.
-std::string describe_accuracy(const estimate::Gpu& gpu);
 
 // The time that leads: measured on a GPU, and estimated without one. It is 0, with no text, if there is none.
 struct KernelTime {
@@ -27,8 +47,5 @@ struct KernelTime {
     std::string text, rate;
 };
 KernelTime leading_time(const Result& result);
-
-// What a term of the model is called, and what it stands for.
-std::pair<const char*, const char*> describe_limit(estimate::Limit limit);
 
 }  // namespace hiplab::lab

@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "lab/launch/program/program.hpp"
+#include "lab/launch/executors/executor.hpp"
 
 namespace hiplab::lab {
 namespace {
@@ -28,8 +28,6 @@ std::string name_element(const std::string& buffer, protocol::View view, std::ui
     return fmt::format("{}[{}] (x {}, y {})", buffer, index, index % width, index / width);
 }
 
-std::string format_value(double value) { return std::isnan(value) ? "NaN" : fmt::format("{:.7g}", value); }
-
 bool is_exact(protocol::Tolerance tolerance) { return tolerance.absolute == 0 && tolerance.relative == 0; }
 
 std::string describe_tolerance(protocol::Tolerance tolerance) {
@@ -41,6 +39,9 @@ std::string describe_first_wrong(const Result& result, const protocol::WrongElem
     const course::BufferRule& buffer = result.request.variant->task.buffers.at(first.buffer);
     const auto width =
         static_cast<std::uint64_t>(buffer.shape.front().evaluate(launch_variables(result.request)));
+    const auto format_value = [digits = std::max(7, info_of(buffer.type).digits)](double value) {
+        return std::isnan(value) ? "NaN" : fmt::format("{:.{}g}", value, digits);
+    };
     if (buffer.match == protocol::Match::None && !first.unwritten)
         return name_element(buffer.name, buffer.view, width, first.index) + " is NaN.";
     if (buffer.match != protocol::Match::InOrder && !first.unwritten) {
@@ -68,8 +69,7 @@ std::string describe_size(const Request& request) {
 }
 
 std::string describe_coverage(const Request& request, const Coverage& coverage) {
-    if (request.variant->is_library) return "The library chooses its own grid and block.";
-    if (request.variant->is_program) return "The program chooses its own grids and blocks.";
+    if (request.variant->kernel() == nullptr) return std::string(executor_of(*request.variant).own_shape);
     std::vector<std::string> remarks;
     if (coverage.most_per_thread > 1)
         remarks.push_back("up to " + format_count(coverage.most_per_thread) + " each");
@@ -118,17 +118,18 @@ std::string summarise(const Result& result) {
         }
     }
     if (!result.findings.empty()) return title_of(result.findings.front().kind);
-    if (!result.verdict) return result.awaits_verdict ? "Checking…" : "Not checked";
-    if (result.program && result.verdict->wrong > 0) return "Wrong";
-    return result.verdict->wrong == 0 ? "Correct" : format_count(result.verdict->wrong) + " wrong";
+    const std::optional<bool> is_right = result.has_right_answer();
+    if (!is_right) return result.awaits_verdict ? "Checking…" : "Not checked";
+    return *is_right ? "Correct" : result.verdict ? format_count(result.verdict->wrong) + " wrong" : "Wrong";
 }
 
 std::string explain_verdict(const Result& result) {
-    const protocol::Verdict& verdict = result.verdict.value();
     if (result.program) {
-        return verdict.wrong == 0 ? "The program's own test of its answer passed."
-                                  : "The program ended with " + result.program->ending.value().describe() + ".";
+        const Ending ending = result.program->ending.value();
+        return ending.succeeded() ? "The program's own test of its answer passed."
+                                  : "The program ended with " + ending.describe() + ".";
     }
+    const protocol::Verdict& verdict = result.verdict.value();
     // The count is over all the outputs.
     const bool are_pictures =
         std::ranges::all_of(result.request.variant->task.buffers, [](const course::BufferRule& buffer) {
@@ -163,19 +164,6 @@ std::string explain_verdict(const Result& result) {
 
 std::string describe_finding(const protocol::Finding& finding) {
     return finding.line == 0 ? finding.message : fmt::format("Line {}: {}", finding.line, finding.message);
-}
-
-std::string conclude(const Sweep& sweep) {
-    const Sweep::Point* best = sweep.fastest();
-    if (best == nullptr) return "No point has a time.";
-    if (sweep.over == Sweep::Over::Blocks)
-        return "The fastest block is " + format_shape(best->request.block) + ".";
-    if (sweep.over == Sweep::Over::Variants)
-        return "The fastest variant is " + best->request.variant->title + ".";
-    const Sweep::Point* crossover = sweep.crossover();
-    if (crossover == nullptr) return "With its copies, the GPU does not overtake the CPU loop at these sizes.";
-    return "With its copies, the GPU overtakes the CPU loop at a size of " + describe_size(crossover->request) +
-           ".";
 }
 
 std::string describe_rate(const Result& result) {

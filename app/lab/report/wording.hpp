@@ -2,7 +2,6 @@
 #pragma once
 
 #include "lab/launch/result.hpp"
-#include "lab/measure/sweep.hpp"
 
 namespace hiplab::lab {
 
@@ -17,15 +16,12 @@ std::string describe_spread(const protocol::Timing& timing);
 std::string title_of(protocol::FindingKind kind);
 // "Correct", "104 wrong", "Compile error": a word or two, for tables and headlines.
 std::string summarise(const Result& result);
-// The result must have a verdict.
+// The result must have an answer, right or wrong.
 std::string explain_verdict(const Result& result);
 // "Line 7: …"
 std::string describe_finding(const protocol::Finding& finding);
 // "51.4 GFLOP/s" if the lesson counts operations, else "2,768 GB/s". Empty if the result has no rate.
 std::string describe_rate(const Result& result);
-
-// What a sweep has shown so far.
-std::string conclude(const Sweep& sweep);
 
 constexpr const char* cpu_time_caveat =
     "These are this CPU's times. A GPU would rank shapes and variants differently.";

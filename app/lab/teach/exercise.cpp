@@ -23,7 +23,7 @@ Trial failure(std::string name, const Unobserved& error) {
 
 std::string describe_test(const Request& request) {
     std::vector<std::string> parts{"Size " + describe_size(request)};
-    if (request.variant->has_shape()) parts.push_back("block " + format_shape(request.block));
+    if (request.variant->kernel() != nullptr) parts.push_back("block " + format_shape(request.block));
     if (request.grid) parts.push_back("grid " + format_shape(*request.grid));
     for (const auto& [id, value] : request.knobs) parts.push_back(fmt::format("{} {}", id, value));
     if (request.options.wavefront == 64) parts.emplace_back("wavefronts of 64");
@@ -49,12 +49,11 @@ bool all_passed(const std::vector<Trial>& trials) { return std::ranges::all_of(t
 
 Trial try_launch(std::string name, Observation& launch) {
     try {
-        std::vector<protocol::Finding> findings = launch.checked().findings;
-        if (findings.empty()) findings = launch.ran().findings;
+        const Result& result = launch.checked().result;
+        const std::vector<protocol::Finding>& findings = result.findings;
         if (!findings.empty())
             return {name, false, title_of(findings.front().kind) + ". " + describe_finding(findings.front()),
                     findings};
-        const Result& result = launch.ran();
         if (result.is_correct()) return {name, true};
         const std::string said = result.program ? last_line(result.printed) : "";
         return {name, false, explain_verdict(result) + (said.empty() ? "" : " Its last line is: " + said)};
@@ -64,7 +63,7 @@ Trial try_launch(std::string name, Observation& launch) {
 }
 
 std::vector<Trial> try_answer(const course::Exercise& exercise, const std::string& source, const Request& base,
-                              Workshop& workshop) {
+                              Session& session) {
     auto answer = std::make_shared<course::Variant>(*exercise.starter);
     answer->source = source;
     const auto request_at = [&](const course::Settings& settings) {
@@ -78,14 +77,14 @@ std::vector<Trial> try_answer(const course::Exercise& exercise, const std::strin
     std::vector<Trial> trials;
     for (const course::Settings& settings : exercise.tests) {
         const Request request = request_at(settings);
-        Observation launch(workshop, request);
+        Observation launch(session, request);
         if (!trials.emplace_back(try_launch(describe_test(request), launch)).passed) return trials;
     }
     std::optional<Observation> launch;
     const course::Settings* observed = nullptr;
     for (const auto& [rule, settings] : exercise.budgets) {
         if (observed == nullptr || *observed != settings)
-            launch.emplace(workshop, request_at(*(observed = &settings)));
+            launch.emplace(session, request_at(*(observed = &settings)));
         try {
             if (!trials.emplace_back(try_budget(rule, launch.value())).passed) break;
         } catch (const InputError& error) {

@@ -27,6 +27,6 @@ Trial try_budget(const course::Rule& rule, Observation& launch);
 // The tests and then the budgets, up to the first that fails. `base` gives the lesson, the GPU and the time
 // limit. Throws as above, and InputError for a mistake in the exercise.
 std::vector<Trial> try_answer(const course::Exercise& exercise, const std::string& source, const Request& base,
-                              Workshop& workshop);
+                              Session& session);
 
 }  // namespace hiplab::lab

@@ -81,18 +81,18 @@ std::string describe_readings(const course::Expression& test,
     return join(parts, ", ");
 }
 
-Explanation carry_out(const course::Step& step, const Request& base, Workshop& workshop,
+Explanation carry_out(const course::Step& step, const Request& base, Session& session,
                       ExperimentOptions options) {
     std::map<std::string, Observation> launches;
     const Request own = options.ran ? options.ran->request : request_for(base, step.settings);
-    launches.try_emplace("", workshop, own, std::move(options.ran));
+    launches.try_emplace("", session, own, std::move(options.ran));
     const auto read = [&](const std::string& name) {
         const std::size_t dot = name.find('.');
         const std::string launch = dot == std::string::npos ? "" : name.substr(0, dot);
         if (!launches.contains(launch)) {
             if (!step.comparisons.contains(launch))
                 throw InputError("'" + launch + "' is not in the step's compare table");
-            launches.try_emplace(launch, workshop, request_for(base, step.comparisons.at(launch)));
+            launches.try_emplace(launch, session, request_for(base, step.comparisons.at(launch)));
         }
         return launches.at(launch).read(name.substr(dot + 1));
     };

@@ -19,7 +19,7 @@ struct ExperimentOptions {
 
 // `base` gives the lesson, the device, the GPU and the time limit. Throws Unobserved, and InputError for a
 // mistake in the step.
-Explanation carry_out(const course::Step& step, const Request& base, Workshop& workshop,
+Explanation carry_out(const course::Step& step, const Request& base, Session& session,
                       ExperimentOptions options = {});
 
 // "sectors_per_request is 32, and n is 1,000"

@@ -14,8 +14,8 @@ namespace {
 
 class Validator {
 public:
-    Validator(const Request& base, Workshop& workshop, const Validation& validation)
-        : base_(base), lesson_(*base.lesson), workshop_(workshop), validation_(validation) {}
+    Validator(const Request& base, Session& session, const Validation& validation)
+        : base_(base), lesson_(*base.lesson), session_(session), validation_(validation) {}
 
     void run() {
         for (const auto& variant : lesson_.variants) {
@@ -51,12 +51,12 @@ private:
     Observation observe(const course::Settings& settings) const {
         Request request = request_for(base_, settings);
         request.options.repeat = false;
-        return {workshop_, request};
+        return {session_, request};
     }
 
     void try_variant(const course::Variant& variant) const {
         for (const std::uint32_t wavefront : {32U, 64U}) {
-            if (variant.is_library && wavefront == 64) continue;
+            if (!variant.has_code() && wavefront == 64) continue;
             attempt(fmt::format("variant {}, checked with wavefronts of {}", variant.id, wavefront), [&] {
                 Observation launch =
                     observe({.variant = variant.id, .size = lesson_.small_size, .wavefront = wavefront});
@@ -85,7 +85,7 @@ private:
         attempt(fmt::format("variant {}, gives {} alone", variant.id, expected), [&] {
             Observation launch =
                 observe(parse_settings(flaw.settings, lesson_, {variant.id, lesson_.small_size}));
-            const std::vector<protocol::Finding>& findings = launch.checked().findings;
+            const std::vector<protocol::Finding> findings = launch.checked().check.value_or(Check()).findings;
             for (const protocol::Finding& finding : findings) {
                 if (finding.kind != flaw.finding)
                     return std::pair(false, fmt::format("It gives {}. {}", name_of(finding.kind),
@@ -94,16 +94,16 @@ private:
             if (!findings.empty()) return std::pair(true, describe_finding(findings.front()));
             if (flaw.finding) return std::pair(false, std::string("The checker finds nothing."));
             const Result& result = launch.ran();
-            if (!result.verdict) return std::pair(false, describe_finding(result.findings.at(0)));
-            return std::pair(result.verdict->wrong > 0, explain_verdict(result));
+            if (!result.has_right_answer()) return std::pair(false, describe_finding(result.findings.at(0)));
+            return std::pair(result.has_right_answer() == false, explain_verdict(result));
         });
     }
 
     void try_step(const course::Step& step) const {
         attempt("step " + step.id, [&] {
             // The window makes this launch whatever the text uses of it, so it must be one that can be made.
-            Observation own(workshop_, request_for(base_, step.settings));
-            const Explanation explanation = carry_out(step, base_, workshop_, {validation_.untimed, own.ran()});
+            Observation own(session_, request_for(base_, step.settings));
+            const Explanation explanation = carry_out(step, base_, session_, {validation_.untimed, own.ran()});
             if (explanation.failed_claims.empty()) return std::pair(true, explanation.text);
             return std::pair(false,
                              step.place + ": this does not hold: " + join(explanation.failed_claims, "; "));
@@ -114,7 +114,7 @@ private:
         const auto expect = [&](const char* claim, const std::string& source, bool must_pass,
                                 bool must_compile) {
             attempt(fmt::format("exercise {}, {}", exercise.id, claim), [&] {
-                const Trial last = try_answer(exercise, source, base_, workshop_).back();
+                const Trial last = try_answer(exercise, source, base_, session_).back();
                 const bool compiles =
                     last.findings.empty() || last.findings[0].kind != protocol::FindingKind::CompileError;
                 return std::pair(last.passed == must_pass && (compiles || !must_compile),
@@ -128,14 +128,14 @@ private:
 
     const Request& base_;
     const course::Lesson& lesson_;
-    Workshop& workshop_;
+    Session& session_;
     const Validation& validation_;
 };
 
 }  // namespace
 
-void validate(const Request& base, Workshop& workshop, const Validation& validation) {
-    Validator(base, workshop, validation).run();
+void validate(const Request& base, Session& session, const Validation& validation) {
+    Validator(base, session, validation).run();
 }
 
 }  // namespace hiplab::lab

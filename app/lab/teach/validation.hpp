@@ -15,6 +15,6 @@ struct Validation {
 
 // `base` gives the lesson, the device, the GPU and the time limit. Throws InputError for a mistake in the
 // lesson, and MachineError.
-void validate(const Request& base, Workshop& workshop, const Validation& validation);
+void validate(const Request& base, Session& session, const Validation& validation);
 
 }  // namespace hiplab::lab

@@ -8,6 +8,7 @@
 
 #include "base/os/files.hpp"
 #include "base/os/host.hpp"
+#include "base/source_files.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "engine/clang.hpp"
@@ -20,10 +21,6 @@ namespace fs = std::filesystem;
 using Command = std::vector<std::string>;
 
 void append(Command& command, const Command& more) { command.insert(command.end(), more.begin(), more.end()); }
-
-bool has_extension(const std::string& file, std::string_view extension) {
-    return lower_case(fs::path(file).extension().string()) == extension;
-}
 
 // HIP's headers come before the program's first line, and a macro such as N or T would garble them. These two
 // files hide the program's macros from them, but for those that are meant for the system's headers.
@@ -46,12 +43,12 @@ void write_macro_headers(const protocol::ProgramJob& job, const fs::path& folder
 Command common_command(const protocol::ProgramJob& job, std::size_t number, const fs::path& folder) {
     const std::string& file = job.files[number];
     Command command{engine::clang_path(), "-x", "c", "-gline-tables-only", "-fdebug-compilation-dir=."};
-    if (!has_extension(file, ".c")) {
+    if (source_kind_of(file) != SourceKind::C) {
         command = engine::clang_command(engine::architecture_with(job.options.wavefront));
         append(command, {"-std=gnu++17", "-D__HIPLAB_PROGRAM", "-cuid=" + std::to_string(number),
                          "-Wno-vla-cxx-extension"});
         append(command, {"-isystem", data_folder() / "cuda-on-hip"});
-        if (has_extension(file, ".cu")) append(command, {"-include", "cuda_runtime.h"});
+        if (source_kind_of(file) == SourceKind::Cuda) append(command, {"-include", "cuda_runtime.h"});
         command.insert(command.begin() + 1, {"-include", folder / hiding_header});
         append(command, {"-include", folder / restoring_header});
     }
@@ -83,7 +80,7 @@ std::vector<Command> compile_commands(const protocol::ProgramJob& job, const fs:
     for (std::size_t number = 0; number < job.files.size(); ++number) {
         const fs::path stem = folder / std::to_string(number);
         Command device, host = common_command(job, number, folder);
-        if (!has_extension(job.files[number], ".c")) {
+        if (source_kind_of(job.files[number]) != SourceKind::C) {
             device = host;
             append(device, engine::bitcode_flags());
             append(device, {"--cuda-device-only", "--no-gpu-bundle-output", "-o", "-"});

@@ -9,7 +9,7 @@
 #include "base/os/files.hpp"
 #include "base/os/process.hpp"
 #include "base/stopwatch.hpp"
-#include "protocol/wire.hpp"
+#include "protocol/streams/wire.hpp"
 
 namespace hiplab::relay {
 namespace {
@@ -19,7 +19,7 @@ using Kind = Packet::Kind;
 
 struct Runner {
     explicit Runner(const std::filesystem::path& program)
-        : process({program, "--shared"}, Process::Group::Own) {
+        : process({program, "--shared"}, Process::Group::Own, Process::Streams::Sockets) {
         process.input.make_non_blocking();
         process.errors.make_non_blocking();
     }
@@ -43,20 +43,20 @@ private:
     bool exchange() {
         wire_.write_some();
         wire_.beat();
-        const std::array<pollfd, 2> own = wire_.watches();
-        std::vector<pollfd> watches(own.begin(), own.end());
+        const std::array<Watch, 2> own = wire_.watches();
+        std::vector<Watch> watches(own.begin(), own.end());
         for (const auto& [number, runner] : runners_) {
-            watches.push_back({runner.process.output.get(), POLLIN, 0});
-            watches.push_back({runner.process.errors.get(), POLLIN, 0});
-            watches.push_back({runner.unread.empty() ? -1 : runner.process.input.get(), POLLOUT, 0});
+            watches.push_back({&runner.process.output});
+            watches.push_back({&runner.process.errors});
+            watches.push_back({runner.unread.empty() ? nullptr : &runner.process.input, true});
         }
-        poll(watches.data(), watches.size(), static_cast<int>(protocol::beat_seconds * 500));
+        wait_for_any(watches, protocol::beat_seconds / 2);
         auto watch = watches.begin() + own.size();
         for (auto next = runners_.begin(); next != runners_.end(); watch += 3) {
-            const bool lives = attend(next->first, next->second, watch[0].revents != 0, watch[1].revents != 0);
+            const bool lives = attend(next->first, next->second, watch[0].is_ready, watch[1].is_ready);
             next = lives ? std::next(next) : runners_.erase(next);
         }
-        return watches[0].revents == 0 || listen();
+        return !watches[0].is_ready || listen();
     }
 
     bool attend(std::uint32_t number, Runner& runner, bool has_output, bool has_errors) {

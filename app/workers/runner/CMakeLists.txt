@@ -25,7 +25,7 @@ function(add_runner backend sdk needs)
   add_dependencies(runners ${name})
 endfunction()
 
-add_runner(cpu engine "LLVM 19 with its clang" cpu.cpp cpu_inspection.cpp cpu_stage.cpp)
+add_runner(cpu engine "LLVM 19 with its clang" cpu.cpp cpu_inspection.cpp cpu_buffers.cpp)
 add_runner(hip sdk_rocm "ROCm's HIP (looked in ROCM_PATH, /opt/rocm and the system)" gpu.cpp rocm.cpp)
 add_runner(cuda sdk_cuda "the CUDA toolkit (looked in CUDA_HOME, /usr/local/cuda and the system)" gpu.cpp cuda.cpp)
 if(TARGET runner-cuda)

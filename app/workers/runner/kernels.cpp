@@ -7,7 +7,7 @@
 
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
-#include "protocol/channel.hpp"
+#include "protocol/streams/channel.hpp"
 #include "workers/runner/host/diagnostics.hpp"
 #include "workers/runner/platform/platform.hpp"
 
@@ -21,12 +21,20 @@ void check_rtc(hiprtcResult result) {
         throw MachineError(std::string("the kernel compiler failed: ") + hiprtcGetErrorString(result));
 }
 
+protocol::KernelNeeds needs_of(hipFunction_t function) {
+    int threads = 0, shared = 0;
+    check(hipFuncGetAttribute(&threads, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function),
+          "hipFuncGetAttribute");
+    check(hipFuncGetAttribute(&shared, HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function), "hipFuncGetAttribute");
+    return {static_cast<std::uint64_t>(threads), static_cast<std::uint64_t>(shared)};
+}
+
 // One run of the run-time compiler.
-class Attempt {
+class Compilation {
 public:
     // The symbols of the `passes`' kernels can be asked for afterwards.
-    Attempt(std::string source, const std::vector<protocol::Pass>& passes,
-            const std::vector<std::string>& defines, const std::string& architecture) {
+    Compilation(std::string source, const std::vector<protocol::Pass>& passes,
+                const std::vector<std::string>& defines, const std::string& architecture) {
         const std::string prelude = platform::prepare_source(source);
         source = fmt::format("{}#line 1 \"{}\"\n{}\n", prelude, source_name, source);
         check_rtc(hiprtcCreateProgram(&program_, source.c_str(), "hiplab.cu", 0, nullptr, nullptr));
@@ -44,9 +52,9 @@ public:
         succeeded_ = hiprtcCompileProgram(program_, static_cast<int>(pointers.size()), pointers.data()) ==
                      HIPRTC_SUCCESS;
     }
-    Attempt(const Attempt&) = delete;
-    Attempt& operator=(const Attempt&) = delete;
-    ~Attempt() { static_cast<void>(hiprtcDestroyProgram(&program_)); }
+    Compilation(const Compilation&) = delete;
+    Compilation& operator=(const Compilation&) = delete;
+    ~Compilation() { static_cast<void>(hiprtcDestroyProgram(&program_)); }
 
     bool succeeded() const { return succeeded_; }
     std::string log() const { return fetch(hiprtcGetProgramLogSize, hiprtcGetProgramLog); }
@@ -81,14 +89,15 @@ std::string with_signature_tests(const std::string& source, const std::vector<pr
 // The first pass whose kernel is missing or takes other arguments, given that there is one.
 const protocol::Pass& find_misfit(const protocol::KernelCall& call, const std::string& architecture) {
     return *std::find_if(call.passes.begin(), call.passes.end() - 1, [&](const protocol::Pass& pass) {
-        return !Attempt(with_signature_tests(call.source, {pass}), {}, call.defines, architecture).succeeded();
+        return !Compilation(with_signature_tests(call.source, {pass}), {}, call.defines, architecture)
+                    .succeeded();
     });
 }
 
 }  // namespace
 
 void require_working_compiler(const std::string& architecture) {
-    const Attempt empty("__global__ void empty() {}", {}, {}, architecture);
+    const Compilation empty("__global__ void empty() {}", {}, {}, architecture);
     if (empty.succeeded()) return;
     throw MachineError(
         fmt::format("{} cannot compile for {}: {}. The SDK may be incomplete, or older than the card.",
@@ -98,8 +107,8 @@ void require_working_compiler(const std::string& architecture) {
 Compiled compile(const protocol::KernelCall& call, const std::vector<protocol::Buffer>& buffers,
                  const std::string& architecture) {
     if (call.passes.empty()) throw protocol::ProtocolError("the runner was asked for no kernel");
-    const Attempt whole(with_signature_tests(call.source, call.passes), call.passes, call.defines,
-                        architecture);
+    const Compilation whole(with_signature_tests(call.source, call.passes), call.passes, call.defines,
+                            architecture);
     if (whole.succeeded()) {
         Compiled compiled{.code = whole.code()};
         for (const protocol::Pass& pass : call.passes)
@@ -108,7 +117,7 @@ Compiled compile(const protocol::KernelCall& call, const std::vector<protocol::B
     }
 
     // Compiling the learner's text alone tells its errors from the signature test's.
-    const Attempt alone(call.source, {}, call.defines, architecture);
+    const Compilation alone(call.source, {}, call.defines, architecture);
     if (alone.succeeded())
         return {.errors = {wrong_signature(call.source, find_misfit(call, architecture).kernel, buffers)}};
     std::vector<protocol::Finding> errors = parse_errors(alone.log());
@@ -121,6 +130,17 @@ Compiled compile(const protocol::KernelCall& call, const std::vector<protocol::B
             ". hiplab launches the kernel itself, so leave main() and other host code out of the file, or use "
             "`hiplab run`";
     return {.errors = std::move(errors)};
+}
+
+std::optional<protocol::Finding> LoadedKernel::fill_constants(const protocol::KernelCall& call,
+                                                              const std::vector<protocol::Buffer>& buffers,
+                                                              const std::vector<void*>& inputs) const {
+    for (const protocol::Constant& constant : call.constants) {
+        const protocol::Buffer& buffer = buffers.at(constant.buffer);
+        if (!platform::fill_variable(module.get(), constant.symbol, inputs.at(constant.buffer), buffer.bytes()))
+            return missing_constant(constant, buffer);
+    }
+    return std::nullopt;
 }
 
 const LoadedKernel& KernelCache::load(const protocol::KernelCall& call,
@@ -151,6 +171,7 @@ const LoadedKernel& KernelCache::load(const protocol::KernelCall& call,
             loaded.errors = {wrong_signature(call.source, call.passes[i].kernel, buffers)};
         } else {
             check(error, "hipModuleGetFunction");
+            loaded.needs.push_back(needs_of(loaded.functions.back()));
         }
     }
     loaded.compile_milliseconds = stopwatch.milliseconds();

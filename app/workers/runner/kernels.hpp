@@ -4,6 +4,7 @@
 #include <list>
 #include <memory>
 
+#include "protocol/limits.hpp"
 #include "workers/runner/device.hpp"
 
 namespace hiplab::runner {
@@ -22,10 +23,16 @@ void require_working_compiler(const std::string& architecture);
 
 struct LoadedKernel {
     std::unique_ptr<std::remove_pointer_t<hipModule_t>, Releaser<hipModuleUnload>> module;
-    std::vector<hipFunction_t> functions;  // By pass.
+    std::vector<hipFunction_t> functions;  // By pass, as the next are.
+    std::vector<protocol::KernelNeeds> needs;
     std::vector<protocol::Finding> errors;
     double compile_milliseconds = 0;
     bool reused = false;
+
+    // `inputs` are where the host can read each buffer. Gives the error if the code lacks one of the arrays.
+    std::optional<protocol::Finding> fill_constants(const protocol::KernelCall& call,
+                                                    const std::vector<protocol::Buffer>& buffers,
+                                                    const std::vector<void*>& inputs) const;
 };
 
 class KernelCache {

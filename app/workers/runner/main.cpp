@@ -50,12 +50,8 @@ private:
     }
 
     void answer(protocol::Launch request) {
-        if (!session_) session_.emplace(connection_, referee_, request.device, takes_turns_);
+        if (!session_) session_.emplace(connection_, verifier_, request.device, takes_turns_);
         session_->launch(std::move(request));
-    }
-
-    void answer(const protocol::Compile& request) {
-        connection_.send(protocol::Ran{.findings = compile(request.call, {}, request.architecture).errors});
     }
 
     void answer(protocol::Examine /*request*/) {
@@ -64,14 +60,14 @@ private:
                 for (const protocol::DeviceInfo& device : devices_)
                     require_working_compiler(device.architecture);
             }),
-            .loop_compiler = complaint([&] { referee_.prepare({"void nothing() {}", {"nothing"}}).get(); }),
+            .loop_compiler = complaint([&] { verifier_.prepare({"void nothing() {}", {"nothing"}}).get(); }),
             .library = complaint(platform::load_library)});
     }
 
     bool takes_turns_;
     Connection connection_;
-    Referee referee_{platform::host_compiler(),
-                     [this](protocol::Judged judged) { connection_.send(std::move(judged)); }};
+    Verifier verifier_{platform::host_compiler(),
+                       [this](protocol::Judged judged) { connection_.send(std::move(judged)); }};
     std::vector<protocol::DeviceInfo> devices_;
     std::optional<Session> session_;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "protocol/library/routines.hpp"
 #include "workers/runner/host/diagnostics.hpp"
 #include "workers/runner/host/sampling.hpp"
 
@@ -12,7 +13,6 @@ namespace {
 
 using protocol::Finding;
 using protocol::FindingKind;
-using protocol::KernelNeeds;
 using protocol::Limits;
 using protocol::Phase;
 
@@ -37,19 +37,12 @@ Limits limits_of(const hipDeviceProp_t& device) {
             .shared_bytes = device.sharedMemPerBlock};
 }
 
-KernelNeeds needs_of(hipFunction_t function) {
-    int threads = 0, shared = 0;
-    check(hipFuncGetAttribute(&threads, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function),
-          "hipFuncGetAttribute");
-    check(hipFuncGetAttribute(&shared, HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function), "hipFuncGetAttribute");
-    return {static_cast<std::uint64_t>(threads), static_cast<std::uint64_t>(shared)};
-}
-
 void stop_at(const std::optional<Finding>& finding) {
     if (finding) throw Stopped{{*finding}};
 }
 
-void start_kernel(hipFunction_t function, const protocol::Pass& call, std::vector<std::byte>& arguments) {
+std::optional<Finding> start_kernel(hipFunction_t function, const protocol::Pass& call,
+                                    std::vector<std::byte>& arguments) {
     // ROCm 5.2 takes arguments only this way.
     std::size_t size = arguments.size();
     std::array<void*, 5> extra{HIP_LAUNCH_PARAM_BUFFER_POINTER, arguments.data(), HIP_LAUNCH_PARAM_BUFFER_SIZE,
@@ -57,22 +50,16 @@ void start_kernel(hipFunction_t function, const protocol::Pass& call, std::vecto
     const hipError_t error =
         hipModuleLaunchKernel(function, call.grid.x, call.grid.y, call.grid.z, call.block.x, call.block.y,
                               call.block.z, call.shared_bytes, nullptr, nullptr, extra.data());
-    if (error == hipSuccess) return;
-    stop_at(Finding{FindingKind::InvalidLaunch, 0,
-                    std::string("The device refused the launch: ") + hipGetErrorString(error) + "."});
-}
-
-void fill_constant(hipModule_t module, const protocol::Constant& constant, const protocol::Buffer& buffer,
-                   const void* values) {
-    if (platform::fill_variable(module, constant.symbol, values, buffer.bytes())) return;
-    stop_at(missing_constant(constant, buffer));
+    if (error == hipSuccess) return std::nullopt;
+    return Finding{FindingKind::InvalidLaunch, 0,
+                   std::string("The device refused the launch: ") + hipGetErrorString(error) + "."};
 }
 
 }  // namespace
 
-Session::Session(Connection& connection, Referee& referee, std::uint32_t device, bool takes_turns)
+Session::Session(Connection& connection, Verifier& verifier, std::uint32_t device, bool takes_turns)
     : connection_(connection),
-      referee_(referee),
+      verifier_(verifier),
       device_(open_device(device)),
       limits_(limits_of(device_)),
       takes_turns_(takes_turns) {}
@@ -111,7 +98,7 @@ void Session::launch(protocol::Launch request) {
         if (!request.options.frame) last_outputs_.clear();
         workspace_.fit(instance_->problem, device_);
         addresses_ = workspace_.addresses();
-        referee_.prepare(instance_->problem.loop);
+        verifier_.prepare(instance_->problem.loop);
         prepare_data(request.options.frame);
         std::vector<void*> inputs;
         for (Bytes& input : instance_->inputs) inputs.push_back(input.data());
@@ -128,7 +115,7 @@ void Session::launch(protocol::Launch request) {
     const bool finished = ran.findings.empty();
     connection_.send(std::move(ran));
     if (finished)
-        referee_.submit({request.id, instance_, std::move(outputs), request.options.previews, proven});
+        verifier_.submit({request.id, instance_, std::move(outputs), request.options.previews, proven});
 }
 
 bool Session::is_proven(const protocol::Launch& request) {
@@ -137,36 +124,28 @@ bool Session::is_proven(const protocol::Launch& request) {
     if (!is_frame || first_alike_.id == 0 || request.call != first_alike_.call ||
         options.wavefront != before.wavefront || options.shuffle != before.shuffle)
         first_alike_ = {.id = is_frame ? request.id : 0, .call = request.call, .options = options};
-    return is_frame && first_alike_.id != 0 && referee_.last_right() >= first_alike_.id;
+    return is_frame && first_alike_.id != 0 && verifier_.last_right() >= first_alike_.id;
 }
 
 Session::Start Session::prepare(const protocol::KernelCall& call, const std::vector<void*>& inputs,
                                 protocol::Ran& ran) {
-    for (const protocol::Pass& pass : call.passes) stop_at(find_broken_limit(shape_of(pass), limits_));
+    stop_at(find_broken_limit(call, limits_));
     enter(Phase::Compiling);
     const std::vector<protocol::Buffer>& buffers = instance_->problem.buffers;
     const LoadedKernel& kernel = kernels_.load(call, buffers, platform::architecture(device_));
     ran.timings.compile = summarise({kernel.compile_milliseconds});
     ran.timings.compiled_earlier = kernel.reused;
     if (!kernel.errors.empty()) throw Stopped{kernel.errors};
-    for (const protocol::Constant& constant : call.constants)
-        fill_constant(kernel.module.get(), constant, buffers.at(constant.buffer), inputs.at(constant.buffer));
+    stop_at(kernel.fill_constants(call, buffers, inputs));
+    stop_at(find_broken_limit(call, limits_, kernel.needs));
 
-    std::vector<void*> swapped = addresses_;
-    if (!call.swap.empty()) std::swap(swapped.at(call.swap.at(0)), swapped.at(call.swap.at(1)));
-    traded_ = call.rounds % 2 == 0 ? call.swap : std::vector<std::uint32_t>();
     blocks_ = {};
-    std::vector<std::array<std::vector<std::byte>, 2>> arguments;  // By pass, for even rounds and odd ones.
-    for (const protocol::Pass& pass : call.passes) {
-        stop_at(find_broken_limit(shape_of(pass), limits_, needs_of(kernel.functions[arguments.size()])));
-        arguments.push_back({pack(pass.kernel.arguments, addresses_), pack(pass.kernel.arguments, swapped)});
+    for (const protocol::Pass& pass : call.passes)
         blocks_.all += call.rounds * blocks_.in_pass.emplace_back(pass.grid.volume());
-    }
-    return [functions = kernel.functions, &call, arguments = std::move(arguments)]() mutable {
-        for (std::uint32_t round = 0; round < call.rounds; ++round) {
-            for (std::size_t i = 0; i < call.passes.size(); ++i)
-                start_kernel(functions[i], call.passes[i], arguments[i][round % 2]);
-        }
+    return [&passes = passes_.emplace(call, addresses_), functions = kernel.functions, &call] {
+        stop_at(passes.run([&](std::size_t pass, std::vector<std::byte>& arguments) {
+            return start_kernel(functions[pass], call.passes[pass], arguments);
+        }));
     };
 }
 
@@ -178,32 +157,23 @@ Session::Start Session::prepare(const protocol::LibraryCall& call, const std::ve
         throw MachineError(std::string("the matrix library cannot be used: ") + error.what() +
                            ". Run `hiplab doctor`.");
     }
-    std::vector<float*> buffers;
-    std::vector<int> lengths;
-    float factor = 0;
+    auto operands = std::make_shared<protocol::Operands>();
     for (const protocol::Argument& argument : call.arguments) {
         if (argument.is_buffer()) {
-            buffers.push_back(static_cast<float*>(addresses_.at(static_cast<std::size_t>(argument.buffer))));
-        } else if (argument.type == protocol::ElementType::Float) {
-            factor = static_cast<float>(argument.value);
+            operands->buffers.push_back(
+                static_cast<float*>(addresses_.at(static_cast<std::size_t>(argument.buffer))));
+        } else if (info_of(argument.type).is_real) {
+            operands->factors.push_back(static_cast<float>(argument.value));
         } else {
-            lengths.push_back(static_cast<int>(argument.value));
+            operands->lengths.push_back(static_cast<int>(argument.value));
         }
     }
-    const auto start = [this, routine = call.routine, buffers, factor](const std::vector<int>& n) {
-        switch (routine) {
-            case protocol::Routine::Gemm:
-                return library_.value().gemm(buffers.at(0), buffers.at(1), buffers.at(2), n.at(0));
-            case protocol::Routine::Transpose:
-                return library_.value().transpose(buffers.at(0), buffers.at(1), n.at(0), n.at(1));
-            case protocol::Routine::Saxpy:
-                return library_.value().saxpy(factor, buffers.at(0), buffers.at(1), n.at(0));
-        }
-    };
+    const protocol::Routine& routine = protocol::find_routine(call.routine);
     // A routine's first call loads its kernels, which can take seconds.
-    if (warm_routines_.insert(call.routine).second) start({1, 1});
-    traded_.clear();
-    return [start, lengths] { start(lengths); };
+    if (warm_routines_.insert(call.routine).second)
+        routine.bind(*library_, {operands->buffers, std::vector(routine.lengths, 1), operands->factors})();
+    passes_.reset();
+    return [operands, start = routine.bind(*library_, *operands)] { start(); };
 }
 
 protocol::Insight Session::inspect(const protocol::Inspection& inspection, const protocol::Call& call,
@@ -211,16 +181,16 @@ protocol::Insight Session::inspect(const protocol::Inspection& inspection, const
     enter(Phase::Preparing);
     const protocol::Problem& problem = instance_->problem;
     if (inspection.kind == protocol::Inspection::Kind::Loop) {
-        Instance alone{problem, referee_.prepared_inputs(problem)};
-        referee_.run_loop(alone);
+        Instance alone{problem, verifier_.prepared_inputs(problem)};
+        verifier_.run_loop(alone);
         return alone.loop_milliseconds;
     }
     const auto& kernel = std::get<protocol::KernelCall>(call);
-    for (const protocol::Pass& pass : kernel.passes) stop_at(find_broken_limit(shape_of(pass), limits_));
+    stop_at(find_broken_limit(kernel, limits_));
     return extension::inspect(
         inspection, problem, kernel,
         {.prepare_inputs =
-             [&](const std::vector<void*>& addresses) { referee_.call(problem.prepare.value(), addresses); },
+             [&](const std::vector<void*>& addresses) { verifier_.call(problem.prepare.value(), addresses); },
          .run =
              [&](const protocol::KernelCall& part, const std::vector<void*>& addresses) {
                  addresses_ = addresses;
@@ -230,7 +200,7 @@ protocol::Insight Session::inspect(const protocol::Inspection& inspection, const
 
 void Session::prepare_data(const std::optional<protocol::Frame>& frame) {
     enter(Phase::Preparing);
-    if (asked_->inputs.empty()) asked_->inputs = referee_.prepared_inputs(asked_->problem);
+    if (asked_->inputs.empty()) asked_->inputs = verifier_.prepared_inputs(asked_->problem);
     if (!frame) return;
     instance_ = std::make_shared<Instance>(Instance{asked_->problem, asked_->inputs});
     Bytes& input = instance_->inputs.at(frame->input);
@@ -274,21 +244,14 @@ double Session::time_download(std::vector<Output>& outputs, Bytes Output::* copy
         for (std::size_t i = 0; i < bytes.size(); i += smallest_page) bytes[i] = 0;
     }
     return timer_.milliseconds([&] {
-        for (Output& output : outputs) {
-            const bool is_traded = std::ranges::count(traded_, output.buffer) > 0;
-            workspace_.download(is_traded ? traded_[0] + traded_[1] - output.buffer : output.buffer,
-                                output.*copy);
-        }
+        for (Output& output : outputs)
+            workspace_.download(passes_ ? passes_->home_of(output.buffer) : output.buffer, output.*copy);
     });
 }
 
 std::vector<Output> Session::execute(const Start& start, const protocol::LaunchOptions& options,
                                      protocol::Ran& ran) {
     const std::vector<protocol::Buffer>& buffers = instance_->problem.buffers;
-    std::vector<Output> outputs;
-    for (std::size_t i = 0; i < buffers.size(); ++i) {
-        if (buffers[i].role == protocol::Role::Output) outputs.push_back({i});
-    }
     const auto measure = [&](double warm_up, double budget, const std::function<double()>& again) {
         return options.repeat ? sample(warm_up, budget, again) : summarise({warm_up});
     };
@@ -300,31 +263,28 @@ std::vector<Output> Session::execute(const Start& start, const protocol::LaunchO
 
     enter(Phase::Copying);
     ran.timings.upload = measure(time_upload(), copy_budget_milliseconds, [&] { return time_upload(); });
-    workspace_.reset(instance_->problem, first_poison);
-    connection_.take_printed();  // What the repeats of an earlier launch printed.
     double first_run = 0;
-    try {
-        first_run = time_kernel(start);
-    } catch (const Stopped&) {
-        keep_printed();
-        throw;
-    }
-    enter(Phase::Copying);
-    // CUDA hands over what a kernel printed only at a synchronisation of this kind.
-    check(hipDeviceSynchronize(), "hipDeviceSynchronize");
-    keep_printed();
-    const auto download = [&] { return time_download(outputs, &Output::first); };
-    ran.timings.download = measure(download(), copy_budget_milliseconds, download);
-
-    if (std::ranges::any_of(outputs, [&](const Output& output) {
-            return any_poison_survives(buffers[output.buffer], output);
-        })) {
-        workspace_.upload(instance_->inputs);  // The kernel may have written to them.
-        workspace_.reset(instance_->problem, second_poison);
-        first_run = time_kernel(start);
-        enter(Phase::Copying);
-        time_download(outputs, &Output::second);
-    }
+    std::vector<Output> outputs =
+        run_with_poisons(buffers, [&](std::uint8_t poison, std::vector<Output>& filled, Bytes Output::* copy) {
+            const bool is_first = poison == first_poison;
+            if (!is_first) workspace_.upload(instance_->inputs);  // The kernel may have written to them.
+            workspace_.reset(instance_->problem, poison);
+            connection_.take_printed();  // What the repeats of an earlier launch printed.
+            try {
+                first_run = time_kernel(start);
+            } catch (const Stopped&) {
+                if (is_first) keep_printed();
+                throw;
+            }
+            enter(Phase::Copying);
+            // CUDA hands over what a kernel printed only at a synchronisation of this kind.
+            check(hipDeviceSynchronize(), "hipDeviceSynchronize");
+            if (is_first) keep_printed();
+            const auto download = [&] { return time_download(filled, copy); };
+            const double once = download();
+            if (is_first) ran.timings.download = measure(once, copy_budget_milliseconds, download);
+            return true;
+        });
     const bool starts_set = std::ranges::any_of(
         buffers, [](const protocol::Buffer& buffer) { return buffer.start != protocol::Buffer::unset; });
     ran.timings.kernel = measure(first_run, kernel_budget_milliseconds, [&] {
@@ -339,7 +299,7 @@ std::vector<Output> Session::execute(const Start& start, const protocol::LaunchO
 void Session::add_previews(const std::vector<Output>& outputs, protocol::Ran& ran) {
     const std::vector<protocol::Buffer>& buffers = instance_->problem.buffers;
     for (std::size_t i = 0; previewed_.lock() != instance_ && i < buffers.size(); ++i) {
-        if (is_input(buffers[i].role) && instance_->inputs[i].data() != buffers[i].pixels.data())
+        if (is_input(buffers[i].role) && instance_->inputs[i].data() != buffers[i].contents.data())
             ran.inputs.push_back(make_preview(buffers[i], instance_->inputs[i]));
     }
     previewed_ = instance_;

@@ -6,8 +6,9 @@
 #include "base/stopwatch.hpp"
 #include "protocol/limits.hpp"
 #include "workers/runner/host/connection.hpp"
-#include "workers/runner/host/referee.hpp"
+#include "workers/runner/host/pass_loop.hpp"
 #include "workers/runner/host/turn.hpp"
+#include "workers/runner/host/verifier.hpp"
 #include "workers/runner/kernels.hpp"
 #include "workers/runner/platform/platform.hpp"
 #include "workers/runner/workspace.hpp"
@@ -16,7 +17,7 @@ namespace hiplab::runner {
 
 class Session {
 public:
-    Session(Connection& connection, Referee& referee, std::uint32_t device, bool takes_turns);
+    Session(Connection& connection, Verifier& verifier, std::uint32_t device, bool takes_turns);
 
     // Sends Progress and Ran. Throws if the fault is not the learner's.
     void launch(protocol::Launch request);
@@ -45,18 +46,18 @@ private:
     std::shared_ptr<Turn> await_turn(double timeout_seconds);
 
     Connection& connection_;
-    Referee& referee_;
+    Verifier& verifier_;
     hipDeviceProp_t device_;
     protocol::Limits limits_;
     bool takes_turns_;
     std::weak_ptr<Turn> turn_;
     EventTimer timer_;
     KernelCache kernels_;
-    std::optional<platform::Library> library_;
-    std::set<protocol::Routine> warm_routines_;
+    std::optional<protocol::Blas> library_;
+    std::set<std::string> warm_routines_;
     Workspace workspace_;
     std::vector<void*> addresses_;        // Of the buffers that the launch uses.
-    std::vector<std::uint32_t> traded_;   // Two buffers that end each run in each other's memory, or none.
+    std::optional<PassLoop> passes_;      // Unless it calls the library.
     std::shared_ptr<Instance> asked_;     // As it was sent.
     std::shared_ptr<Instance> instance_;  // That, or a frame of its animation.
     std::weak_ptr<Instance> previewed_;

@@ -29,13 +29,6 @@ void require_room(const protocol::Problem& problem, const hipDeviceProp_t& devic
     require(on_host, free_host_memory(), "host memory");
 }
 
-template <class T>
-void append_aligned(std::vector<std::byte>& bytes, T value) {
-    const std::size_t offset = (bytes.size() + sizeof value - 1) / sizeof value * sizeof value;
-    bytes.resize(offset + sizeof value);
-    std::memcpy(bytes.data() + offset, &value, sizeof value);
-}
-
 }  // namespace
 
 void Workspace::fit(const protocol::Problem& problem, const hipDeviceProp_t& device) {
@@ -65,7 +58,7 @@ void Workspace::reset(const protocol::Problem& problem, std::optional<std::uint8
             check(hipMemcpy(memory_[i].get(), from, sizes_[i], hipMemcpyDeviceToDevice), "hipMemcpy");
         } else if (start == protocol::Buffer::zeros) {
             check(hipMemset(memory_[i].get(), 0, sizes_[i]), "hipMemset");
-        } else if (poison && !is_input(problem.buffers[i].role)) {
+        } else if (poison && problem.buffers[i].starts_unset()) {
             check(hipMemset(memory_[i].get(), *poison, sizes_[i]), "hipMemset");
         }
     }
@@ -81,20 +74,6 @@ std::vector<void*> Workspace::addresses() const {
     addresses.reserve(memory_.size());
     for (const DeviceMemory& memory : memory_) addresses.push_back(memory.get());
     return addresses;
-}
-
-std::vector<std::byte> pack(const std::vector<protocol::Argument>& arguments,
-                            const std::vector<void*>& addresses) {
-    std::vector<std::byte> bytes;
-    for (const protocol::Argument& argument : arguments) {
-        if (argument.is_buffer()) {
-            append_aligned(bytes, addresses.at(static_cast<std::size_t>(argument.buffer)));
-        } else {
-            with_element_type(argument.type,
-                              [&]<class T>(T) { append_aligned(bytes, static_cast<T>(argument.value)); });
-        }
-    }
-    return bytes;
 }
 
 }  // namespace hiplab::runner

@@ -11,10 +11,6 @@ struct TooLarge : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-// The arguments laid out as the members of a struct, which is how a kernel receives them.
-std::vector<std::byte> pack(const std::vector<protocol::Argument>& arguments,
-                            const std::vector<void*>& addresses);
-
 class Workspace {
 public:
     // Keeps the memory that it has if the sizes are the same, as they are from one frame of a video to the

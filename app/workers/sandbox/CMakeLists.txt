@@ -4,10 +4,10 @@ if(NOT TARGET engine)
 endif()
 
 add_library(sandbox STATIC)
-hiplab_files(sandbox limits.cpp walls.cpp warden.cpp)
+hiplab_files(sandbox limits.cpp walls.cpp supervisor.cpp)
 target_link_libraries(sandbox PUBLIC protocol PRIVATE engine PkgConfig::libseccomp)
 
 add_executable(hiplab-sandbox)
-hiplab_files(hiplab-sandbox candidate.cpp main.cpp)
+hiplab_files(hiplab-sandbox test_runner.cpp main.cpp)
 target_link_libraries(hiplab-sandbox PRIVATE sandbox runner-cpu)
 add_dependencies(runners hiplab-sandbox)

@@ -1,4 +1,4 @@
-// The caps that the candidate puts on itself, and cannot lift again.
+// The caps that the test runner puts on itself, and cannot lift again.
 #include <seccomp.h>
 #include <sys/mman.h>
 #include <sys/resource.h>

@@ -1,7 +1,7 @@
 // hiplab-sandbox: the processes behind `hiplab grade`. Each reads one message and writes its answer.
 //
-//   hiplab-sandbox              the warden, which may be on another node of a cluster
-//   hiplab-sandbox --inside     the candidate, which the warden starts inside bubblewrap
+//   hiplab-sandbox              the supervisor, which may be on another node of a cluster
+//   hiplab-sandbox --inside     the test runner, which the supervisor starts inside bubblewrap
 //   hiplab-sandbox --answers    runs a lesson's serial loop, and never meets a submission
 #include <unistd.h>
 
@@ -10,7 +10,7 @@
 #include <sstream>
 
 #include "base/errors.hpp"
-#include "workers/runner/host/referee.hpp"
+#include "workers/runner/host/verifier.hpp"
 #include "workers/runner/platform/platform.hpp"
 #include "workers/sandbox/parts.hpp"
 
@@ -25,12 +25,12 @@ Message receive() {
 }
 
 std::vector<protocol::Answer> work_out(const std::vector<protocol::Problem>& problems) {
-    runner::Referee referee(runner::platform::host_compiler(), {});
-    for (const protocol::Problem& problem : problems) referee.prepare(problem.loop);
+    runner::Verifier verifier(runner::platform::host_compiler(), {});
+    for (const protocol::Problem& problem : problems) verifier.prepare(problem.loop);
     std::vector<protocol::Answer> answers;
     for (const protocol::Problem& problem : problems) {
-        runner::Instance instance{problem, referee.prepared_inputs(problem)};
-        referee.run_loop(instance);
+        runner::Instance instance{problem, verifier.prepared_inputs(problem)};
+        verifier.run_loop(instance);
         answers.push_back({instance.inputs, instance.expected});
     }
     return answers;
@@ -41,11 +41,11 @@ void run(std::string_view flag) {
     if (flag == inside_flag) {
         cap_resources();
         std::cout << ready_sign << std::flush;
-        sit(receive<protocol::Exam>());
+        run_tests(receive<protocol::SandboxJob>());
     } else if (flag == "--answers") {
         std::cout << seal(work_out(receive<std::vector<protocol::Problem>>())) << std::flush;
     } else if (flag.empty() && isatty(STDIN_FILENO) == 0) {
-        std::cout << seal(supervise(receive<protocol::Order>())) << std::flush;
+        std::cout << seal(supervise(receive<protocol::SupervisedJob>())) << std::flush;
     } else {
         throw InputError("hiplab starts this program itself. Use `hiplab grade`.");
     }

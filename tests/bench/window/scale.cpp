@@ -5,7 +5,7 @@
 
 #include "base/os/files.hpp"
 #include "bench/window/jobs.hpp"
-#include "lab/launch/runner_client.hpp"
+#include "lab/launch/sessions/session.hpp"
 #include "lab/report/wording.hpp"
 
 namespace hiplab::test {

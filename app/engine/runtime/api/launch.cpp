@@ -14,9 +14,7 @@ namespace {
 protocol::Dim3 to_dim3(Index shape) { return {shape.x, shape.y, shape.z}; }
 
 hipError_t check_limits(const GridLaunch& launch) {
-    constexpr std::uint32_t threads = max_block_threads;
-    const protocol::Limits limits{
-        threads, {threads, threads, threads}, to_dim3(max_grid), UINT32_MAX, max_shared_bytes};
+    const protocol::Limits& limits = device_limits;
     protocol::LaunchShape shape{to_dim3(launch.grid), to_dim3(launch.block), launch.dynamic_shared_bytes};
     const protocol::KernelNeeds needs{launch.kernel->max_threads, launch.kernel->shared_bytes};
     std::optional<protocol::Finding> refusal = find_broken_limit(shape, limits, needs);
@@ -24,7 +22,7 @@ hipError_t check_limits(const GridLaunch& launch) {
 
     if (Checker* checker = settings().checker) {
         const bool fits_swapped =
-            shape.block.volume() > threads &&
+            shape.block.volume() > limits.block_threads &&
             !find_broken_limit({shape.block, shape.grid, shape.shared_bytes}, limits, needs);
         const bool is_likely_swapped = fits_swapped && shape.grid.volume() % 32 == 0;
         blame_caller(protocol::FindingKind::InvalidLaunch,

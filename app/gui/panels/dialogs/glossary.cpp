@@ -10,14 +10,14 @@ namespace {
 
 void go_to_lesson(const GuideScreen& screen, const course::Entry& entry) {
     screen.guide.glossary = false;
-    screen.view.lesson_tab = "Lesson";
+    screen.view.lesson_tab = Tab::Lesson;
     screen.bench.notice.attempt(
-        [&] { screen.bench.choose_lesson(screen.bench.course().lesson(entry.lesson)); });
+        [&] { screen.bench.choose_lesson(screen.bench.controls.course().lesson(entry.lesson)); });
 }
 
 void draw_entry(const GuideScreen& screen, std::size_t number, const course::Entry& entry) {
     Ui& ui = screen.ui;
-    const auto& lessons = screen.bench.course().lessons;
+    const auto& lessons = screen.bench.controls.course().lessons;
     const auto lesson = std::ranges::find(lessons, entry.lesson, &course::Lesson::id);
     ImGui::PushID(static_cast<int>(number));
     draw_markdown(ui, fmt::format("entry {}", number + 1), "## " + entry.heading + "\n\n" + entry.text);
@@ -38,14 +38,12 @@ void draw_entry(const GuideScreen& screen, std::size_t number, const course::Ent
     ImGui::PopID();
 }
 
-bool is_pressed(ImGuiKey key) { return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key)); }
-
 }  // namespace
 
 void open_glossary(const GuideScreen& screen) {
     screen.guide.glossary = true;
     screen.guide.query.clear();
-    screen.guide.entries = search_glossary(screen.bench.course(), "");
+    screen.guide.entries = search_glossary(screen.bench.controls.course(), "");
 }
 
 void draw_glossary(const GuideScreen& screen) {
@@ -56,12 +54,12 @@ void draw_glossary(const GuideScreen& screen) {
         const bool is_new = ImGui::IsWindowAppearing();
         if (is_new) ImGui::SetKeyboardFocusHere();
         const bool is_entered = ui.field("search", guide.query, "A word, or a question", {-1, 0});
-        if (guide.query != before) guide.entries = search_glossary(screen.bench.course(), guide.query);
+        if (guide.query != before) guide.entries = search_glossary(screen.bench.controls.course(), guide.query);
         if (is_entered && !guide.entries.empty()) go_to_lesson(screen, guide.entries.front());
 
         ImGui::BeginChild("entries", {0, -ImGui::GetFrameHeightWithSpacing()});
         const float pages =
-            (is_pressed(ImGuiKey_PageDown) ? 0.8F : 0) - (is_pressed(ImGuiKey_PageUp) ? 0.8F : 0);
+            (is_key_pressed(ImGuiKey_PageDown) ? 0.8F : 0) - (is_key_pressed(ImGuiKey_PageUp) ? 0.8F : 0);
         if (pages != 0) ImGui::SetScrollY(ImGui::GetScrollY() + pages * ImGui::GetWindowHeight());
         if (is_new || guide.query != before) ImGui::SetScrollY(0);
         for (std::size_t i = 0; i < guide.entries.size(); ++i) draw_entry(screen, i, guide.entries[i]);

@@ -11,9 +11,9 @@ namespace {
 void follow_line(const GuideScreen& screen) {
     GuideView& guide = screen.guide;
     try {
-        screen.tutor.follow(course::parse_bookmark(guide.typed_line, screen.bench.course()));
+        screen.tutor.follow(course::parse_bookmark(guide.typed_line, screen.bench.controls.course()));
         guide.shares = false;
-        screen.view.lesson_tab = "Lesson";
+        screen.view.lesson_tab = Tab::Lesson;
     } catch (const InputError& error) {
         guide.line_complaint = as_sentence(error.what());
     }
@@ -71,12 +71,13 @@ void ask_to_hand_in(const GuideScreen& screen) {
         "Hand in your work, as a new folder", "hiplab-work",
         [&bench = screen.bench, &records = screen.tutor.records()](const std::filesystem::path& folder) {
             bench.notice.attempt([&] {
-                if (!bench.documents().save_all())
+                if (!bench.documents.save_all())
                     throw InputError(
                         "some edits are not saved yet, so nothing was handed in. Choose More, then Save a "
                         "copy.");
                 records.save();
-                const std::size_t count = course::hand_in(bench.course(), records.progress, folder).size();
+                const std::size_t count =
+                    course::hand_in(bench.controls.course(), records.progress, folder).size();
                 bench.notice = {fmt::format("Your work is in {} ({} file{}).", folder.string(), count,
                                             count == 1 ? "" : "s")};
             });

@@ -14,11 +14,11 @@ void draw_assembly(const Screen& screen) {
                 {"gfx1100", "AMD Radeon RX 7900, with wavefronts of 32."}},
                view.architecture);
     const lab::Result* answer =
-        bench.insights().ask({.kind = protocol::Inspection::Kind::Assembly, .architecture = view.architecture});
+        bench.insights.ask({.kind = protocol::Inspection::Kind::Assembly, .architecture = view.architecture});
     if (explain_absence(screen, answer)) return;
     const auto& assembly = *answer->insight_as<protocol::Assembly>();
     if (assembly.unavailable.empty()) {
-        const auto* demand = bench.insights().ask_for<protocol::Demand>({protocol::Inspection::Kind::Demand});
+        const auto* demand = bench.insights.ask_for<protocol::Demand>({protocol::Inspection::Kind::Demand});
         const std::string lds = demand != nullptr && demand->shared_bytes > assembly.lds_bytes
                                     ? fmt::format("{} + {}", format_bytes(assembly.lds_bytes),
                                                   format_bytes(demand->shared_bytes - assembly.lds_bytes))

@@ -41,7 +41,7 @@ void list_more(const Screen& screen, Document& document) {
     offer("Undo (Ctrl+Z)", document.buffer.can_undo(), Keystroke::Key::Undo);
     offer("Redo (Ctrl+Shift+Z)", document.buffer.can_redo(), Keystroke::Key::Redo);
     ImGui::Separator();
-    if (ui.item("Open in my editor")) bench.documents().open_outside(document);
+    if (ui.item("Open in my editor")) bench.documents.open_outside(document);
     if (ui.item("Save a copy…")) ask_to_copy(screen, document);
 }
 
@@ -69,7 +69,7 @@ void draw_bar(const Screen& screen, Document& document) {
     ImGui::BeginDisabled(!document.is_edited() && !undoes);
     if (ui.button(reset,
                   undoes ? "Bring your edits back" : "Go back to " + original + ". This can be undone.")) {
-        undoes ? document.buffer.press({Keystroke::Key::Undo}) : bench.documents().reset(document);
+        undoes ? document.buffer.press({Keystroke::Key::Undo}) : bench.documents.reset(document);
         view.editor.take_keys();
     }
     ImGui::EndDisabled();

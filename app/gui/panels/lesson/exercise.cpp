@@ -15,7 +15,7 @@ Annotations annotations_of(const GuideScreen& screen, const Document& answer) {
     const Visit& visit = screen.tutor.visit();
     if (!visit.trials.empty() && visit.tested == answer.buffer.text() && !visit.trials.back().findings.empty())
         return {visit.tested, visit.trials.back().findings};
-    const lab::Result* result = screen.bench.result();
+    const lab::Result* result = screen.bench.results.latest();
     if (result == nullptr || result->request.variant->id != screen.tutor.exercise()->id) return {};
     return {result->request.variant->source, findings_and_notes(screen.bench)};
 }
@@ -37,7 +37,7 @@ void draw_trial(const GuideScreen& screen, std::size_t number, const lab::Trial&
     ImGui::SetCursorPosX(ui.em(1.3F));
     if (!ui.button(fmt::format("Go to line {}", line))) return;
     screen.view.show_line(line);
-    screen.view.lesson_tab = "Lesson";
+    screen.view.lesson_tab = Tab::Lesson;
 }
 
 void draw_notes(const GuideScreen& screen) {

@@ -28,8 +28,9 @@ void draw_host(const Screen& screen) {
     ImGui::AlignTextToFramePadding();
     const float button = ui.button_width("Export…");
     ui.text_within(ImGui::GetContentRegionAvail().x - button - ImGui::GetStyle().ItemSpacing.x,
-                   bench.request().variant->is_program ? "This variant is a whole program already."
-                                                       : "This launch as a program. It follows the controls.",
+                   !bench.request().variant->has_buffers()
+                       ? "This variant is a whole program already."
+                       : "This launch as a program. It follows the controls.",
                    ui.colours().faint);
     align_right(button);
     if (ui.button("Export…",

@@ -34,14 +34,14 @@ namespace {
 // The margin has each line's cost, unless the tab under the verdict follows one thread.
 void add_insights(const Screen& screen, Annotations& annotations) {
     const View& view = screen.view;
-    Insights& insights = screen.bench.insights();
+    Insights& insights = screen.bench.insights;
     Margin& margin = annotations.margin.emplace();
     if (!insights.subject().variant || insights.subject().variant->source != annotations.text) return;
     if (!view.follows_thread()) {
         // Counting every block after each edit would only be worth it beside the exact totals.
         const protocol::Profile* profile =
-            view.result_tab == "Counts"
-                ? insights.profile()
+            view.result_tab == Tab::Counts
+                ? insights.counts().profile
                 : insights.ask_for<protocol::Profile>({protocol::Inspection::Kind::Sample});
         if (profile != nullptr) margin = cost_margin(*profile);
         return;
@@ -51,18 +51,20 @@ void add_insights(const Screen& screen, Annotations& annotations) {
     if (trace == nullptr) return;
     for (const auto& [line, times] : trace->lines)
         margin[line] = {fmt::format("{}×", times), "How often the chosen thread ran this line.", 1};
-    if (view.result_tab == "Memory") {
+    if (view.result_tab == Tab::Memory) {
         if (view.chosen_request < trace->requests.size())
             annotations.spotlight = trace->requests[view.chosen_request].line;
-    } else if (view.threads_part == "Steps" && view.focus.step < trace->stretches.size()) {
+    } else if (view.shows(Tab::Threads, "Steps") && view.focus.step < trace->stretches.size()) {
         annotations.spotlight = trace->stretches[view.focus.step].barrier_line;
     }
 }
 
+}  // namespace
+
 void draw_kernel(const Screen& screen) {
     auto& [ui, bench, view] = screen;
     const course::Variant& variant = *bench.request().variant;
-    if (variant.is_library) {
+    if (!variant.has_code()) {
         ui.paragraph(variant.about);
         ui.paragraph(
             "There is no kernel of ours to read. The library brings many of its own, and picks one, with its "
@@ -72,28 +74,17 @@ void draw_kernel(const Screen& screen) {
         return;
     }
     Annotations annotations;
-    if (const lab::Result* result = bench.result();
+    if (const lab::Result* result = bench.results.latest();
         result != nullptr && result->request.variant->id == variant.id)
         annotations = {result->request.variant->source, findings_and_notes(bench)};
-    variant.is_program ? annotate_variant_step(screen, annotations) : add_insights(screen, annotations);
-    draw_editor(screen, *bench.document(), annotations);
+    variant.has_buffers() ? add_insights(screen, annotations) : annotate_variant_step(screen, annotations);
+    draw_editor(screen, *bench.controls.document(), annotations);
 }
 
-}  // namespace
-
 void draw_lesson(const GuideScreen& screen) {
-    auto& [ui, bench, view] = static_cast<const Screen&>(screen);
-    const course::Lesson& lesson = *bench.request().lesson;
-    std::vector<std::string> tabs{"Lesson", "Kernel", "Host", "CPU loop", "Assembly"};
-    if (bench.request().variant->is_program) tabs.resize(3);
-    if (!lesson.guide.listings.empty()) tabs.emplace_back("Listings");
-    ui.tabs(tabs, view.lesson_tab);
-    if (view.lesson_tab == "Host") return draw_host(screen);
-    if (view.lesson_tab == "Listings") return draw_listings(screen, 0);
-    if (view.lesson_tab == "Assembly") return draw_assembly(screen);
-    if (view.lesson_tab == "Kernel") return draw_kernel(screen);
-    if (view.lesson_tab == "CPU loop") return view.loop.draw(ui, bench.request().variant->task.loop.source);
-    draw_page(screen);
+    Tab& tab = screen.view.lesson_tab;
+    draw_tabs(screen, tab);
+    tab == Tab::Lesson ? draw_page(screen) : draw_view(screen, tab);
 }
 
 }  // namespace hiplab::gui

@@ -22,10 +22,10 @@ void draw_tally(const Ui& ui, ImVec2 middle, course::Tally tally) {
 
 void list_lessons(const GuideScreen& screen) {
     Ui& ui = screen.ui;
-    Bench& bench = screen.bench;
+    Workbench& bench = screen.bench;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, ui.em(0.24F)});
     const float room = ImGui::GetContentRegionAvail().x;
-    for (const auto& lesson : bench.course().lessons) {
+    for (const auto& lesson : bench.controls.course().lessons) {
         const course::Tally tally = screen.tutor.records().progress.tally(*lesson);
         const ImVec2 corner = ImGui::GetCursorScreenPos();
         const std::string title = ui.shorten(lesson->title, room - (tally.done > 0 ? ui.em(0.6F) : 0));
@@ -41,7 +41,7 @@ void list_lessons(const GuideScreen& screen) {
         draw_tally(ui, corner + ImVec2(room - ui.em(0.15F), ui.em(0.6F)), tally);
     }
     ImGui::Separator();
-    const bool has_program = !bench.program().files().empty();
+    const bool has_program = !bench.program.files().empty();
     if (ui.item(has_program ? "Your program" : "Your program…", bench.shows_program()))
         has_program ? bench.show_program() : ask_for_program(screen);
     ui.tooltip("A whole program, with its own main()");

@@ -4,7 +4,7 @@
 namespace hiplab::gui {
 
 bool shows_listings(const Screen& screen) {
-    return screen.view.lesson_tab == "Listings" && !screen.bench.shows_program() &&
+    return screen.view.lesson_tab == Tab::Listings && !screen.bench.shows_program() &&
            screen.bench.request().lesson->guide.listings.size() > 1;
 }
 

@@ -243,7 +243,7 @@ void draw_waiting(const GuideScreen& screen, const char* work) {
 
 void go_forward(const GuideScreen& screen) {
     Tutor& tutor = screen.tutor;
-    const bool is_seen = std::exchange(screen.view.lesson_tab, "Lesson") == "Lesson";
+    const bool is_seen = std::exchange(screen.view.lesson_tab, Tab::Lesson) == Tab::Lesson;
     if (!is_seen || (tutor.step() != nullptr && tutor.visit().is_busy())) return;
     if (screen.guide.has_more_below) {
         screen.guide.scroll_by = scrolled_share;
@@ -253,7 +253,7 @@ void go_forward(const GuideScreen& screen) {
 }
 
 void go_back(const GuideScreen& screen) {
-    if (std::exchange(screen.view.lesson_tab, "Lesson") != "Lesson") return;
+    if (std::exchange(screen.view.lesson_tab, Tab::Lesson) != Tab::Lesson) return;
     if (screen.guide.has_more_above) {
         screen.guide.scroll_by = -scrolled_share;
     } else {

@@ -38,8 +38,8 @@ void draw_outcome(const GuideScreen& screen) {
     const Ui& ui = screen.ui;
     const ImGuiStyle& style = ImGui::GetStyle();
     // A click on the output opens a tab, too.
-    const bool has_view = screen.guide.projects_results |= screen.view.result_tab != "Timings";
-    const float line = ui.fonts().small->FontSize * ImGui::GetIO().FontGlobalScale;
+    const bool has_view = screen.guide.projects_results |= screen.view.result_tab != Tab::Timings;
+    const float line = font_size(ui.fonts().small);
     const float verdict = verdict_height(screen) + 2 * style.WindowPadding.y - (has_view ? line : 0);
     const float results = has_view ? ImGui::GetContentRegionAvail().y * 0.46F + style.ItemSpacing.y : 0;
     ImGui::BeginGroup();
@@ -70,13 +70,13 @@ void toggle_projector(const GuideScreen& screen) {
     if (screen.bench.shows_program()) screen.bench.choose_lesson(screen.bench.request().lesson);
     screen.tutor.set_presenting(!screen.tutor.is_presenting());
     screen.view.full_screen = false;
-    screen.view.lesson_tab = "Lesson";
+    screen.view.lesson_tab = Tab::Lesson;
 }
 
 void toggle_projected_results(const GuideScreen& screen) {
     if (!screen.tutor.is_presenting()) return;
     screen.guide.projects_results = !screen.guide.projects_results;
-    screen.view.result_tab = "Timings";
+    screen.view.result_tab = Tab::Timings;
 }
 
 void draw_projector(const GuideScreen& screen) {
@@ -87,7 +87,7 @@ void draw_projector(const GuideScreen& screen) {
     draw_mistakes(screen);
     const Kind kind = tutor.page().kind;
     const bool has_controls = screen.guide.projects_controls;
-    const bool is_on_page = screen.view.lesson_tab == "Lesson",
+    const bool is_on_page = screen.view.lesson_tab == Tab::Lesson,
                is_page_alone = is_on_page && !has_controls && !screen.guide.projects_results;
     const bool is_all_text = is_page_alone && (kind == Kind::Quiz || kind == Kind::Questions);
     const bool shows_kernel =

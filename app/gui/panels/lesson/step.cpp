@@ -23,7 +23,7 @@ void draw_badge(const Ui& ui, ImVec2 middle, std::size_t number, Look look, ImU3
     if (look == Look::Wrong) return draw_cross(middle, radius * 1.2F, ui.colours().panel);
     const std::string digits = std::to_string(number + 1);
     ImFont* font = ui.fonts().small;
-    const float size = font->FontSize * ImGui::GetIO().FontGlobalScale;
+    const float size = font_size(font);
     canvas.AddText(font, size, middle - ImVec2(ui.text_width(digits, font), size) * 0.5F,
                    look == Look::Open ? ui.colours().text : ui.colours().on_accent, digits.c_str());
 }
@@ -118,24 +118,24 @@ std::shared_ptr<const course::Variant> kernel_of_page(const GuideScreen& screen)
     if (tutor.step() == nullptr) return nullptr;
     const std::string& id = tutor.step()->settings.variant;
     auto variant = id.empty() ? tutor.lesson().variants.front() : tutor.lesson().variant(id);
-    const auto edited = screen.bench.variants();
+    const auto edited = screen.bench.controls.variants();
     if (const auto found = std::ranges::find(edited, variant->id, &course::Variant::id); found != edited.end())
         variant = *found;
-    return variant->is_library ? nullptr : variant;
+    return variant->has_code() ? variant : nullptr;
 }
 
 void show_kernel_of_page(const GuideScreen& screen) {
     const Tutor& tutor = screen.tutor;
-    std::string& tab = screen.view.lesson_tab;
+    Tab& tab = screen.view.lesson_tab;
     const auto kernel = kernel_of_page(screen);
-    if (tab != "Lesson") {
-        tab = "Lesson";
+    if (tab != Tab::Lesson) {
+        tab = Tab::Lesson;
     } else if (tutor.step() != nullptr && tutor.visit().phase == Phase::Asking) {
         if (kernel) screen.guide.listing = {true, kernel->title, kernel->source, kernel->source};
-    } else if (tutor.step() != nullptr && !screen.guide.offered_tab.empty()) {
-        tab = screen.guide.offered_tab;
+    } else if (tutor.step() != nullptr && screen.guide.offered_tab) {
+        tab = *screen.guide.offered_tab;
     } else {
-        if (tutor.answer() == nullptr || tutor.is_presenting()) tab = "Kernel";
+        if (tutor.answer() == nullptr || tutor.is_presenting()) tab = Tab::Kernel;
         screen.view.editor.take_keys();
     }
 }
@@ -147,16 +147,18 @@ void follow_step(const GuideScreen& screen) {
     if (std::exchange(guide.seen_turns, tutor.turns()) != tutor.turns()) {
         guide.projects_results = false;
         const bool is_left = tutor.step() == nullptr && std::exchange(guide.steps_tab, {}) == view.result_tab;
-        if (is_left || tutor.is_presenting()) view.result_tab = "Timings";
+        if (is_left || tutor.is_presenting()) view.result_tab = Tab::Timings;
     }
     if (std::exchange(guide.seen_launches, tutor.launches()) == tutor.launches() || tutor.step() == nullptr)
         return;
-    view.lesson_tab = "Lesson";
+    view.lesson_tab = Tab::Lesson;
     // The last step's view may colour the output, which this one wants to be seen as it is.
-    if (std::exchange(guide.steps_tab, {}) == view.result_tab) view.result_tab = "Timings";
+    if (std::exchange(guide.steps_tab, {}) == view.result_tab) view.result_tab = Tab::Timings;
     show_view(screen, tutor.step()->show);
-    guide.offered_tab = view.lesson_tab != "Lesson" ? std::exchange(view.lesson_tab, "Lesson") : "";
-    guide.projects_results = !tutor.step()->show.empty() && guide.offered_tab.empty();
+    guide.offered_tab = view.lesson_tab != Tab::Lesson
+                            ? std::optional(std::exchange(view.lesson_tab, Tab::Lesson))
+                            : std::nullopt;
+    guide.projects_results = tutor.step()->show != nullptr && !guide.offered_tab;
     if (guide.projects_results) guide.steps_tab = view.result_tab;
 }
 
@@ -190,11 +192,11 @@ void draw_step(const GuideScreen& screen) {
     if (!is_over) return;
     draw_caveats(ui, visit);
     if (visit.phase == Phase::Answered) draw_markdown(ui, "explained", visit.explanation.text);
-    const std::string& tab = screen.guide.offered_tab;
-    if (tutor.is_presenting() && visit.phase == Phase::Answered && tab.empty()) return;
+    const std::optional<Tab> tab = screen.guide.offered_tab;
+    if (tutor.is_presenting() && visit.phase == Phase::Answered && !tab) return;
     ImGui::PushFont(ui.fonts().small);
-    if (!tab.empty()) {
-        if (ui.button("Open " + tab, "Ctrl+K")) screen.view.lesson_tab = tab;
+    if (tab) {
+        if (ui.button("Open " + title_of(*tab), "Ctrl+K")) screen.view.lesson_tab = *tab;
         ImGui::SameLine();
     }
     if (ui.button("Launch this step again", "Put the controls back as the step has them")) tutor.reveal();

@@ -1,7 +1,7 @@
 // The chart of a lesson's variants beside the library and the ceiling.
 #pragma once
 
-#include "gui/state/benchmark.hpp"
+#include "gui/state/inside/benchmark.hpp"
 #include "gui/widgets/ui.hpp"
 
 namespace hiplab::gui {

@@ -3,6 +3,7 @@
 
 #include "base/units.hpp"
 #include "gui/panels/panels.hpp"
+#include "lab/launch/executors/executor.hpp"
 #include "lab/report/metrics.hpp"
 #include "lab/report/wording.hpp"
 
@@ -20,7 +21,7 @@ std::vector<lab::Figure> figures_of(const lab::Result& launch, const protocol::P
 std::string describe(const lab::Result& launch) {
     const lab::Request& request = launch.request;
     return fmt::format("{}, size {}{}{}", request.variant->title, lab::describe_size(request),
-                       request.variant->has_shape() ? ", block " + format_shape(request.block) : "",
+                       request.variant->kernel() != nullptr ? ", block " + format_shape(request.block) : "",
                        launch.is_correct() ? "" : " (" + lab::summarise(launch) + ")");
 }
 
@@ -33,12 +34,9 @@ std::string describe_change(double now, double before) {
 }  // namespace
 
 bool explain_no_inside(const Screen& screen) {
-    const lab::Request& subject = screen.bench.insights().subject();
-    if (!subject.variant || subject.variant->has_shape()) return false;
-    const char* text = subject.variant->is_library
-                           ? "The library's kernels are its own, so there is no looking inside them."
-                           : "This view is of one kernel, and this variant is a whole program. Click a launch "
-                             "in its timeline, and Counts has its figures.";
+    const lab::Request& subject = screen.bench.insights.subject();
+    if (!subject.variant || subject.variant->kernel() != nullptr) return false;
+    const std::string_view text = lab::executor_of(*subject.variant).no_inside;
     screen.ui.paragraph(text, screen.ui.colours().faint);
     screen.ui.record("absence", text);
     return true;
@@ -62,29 +60,29 @@ bool explain_absence(const Screen& screen, const lab::Result* answer) {
 
 void draw_counts(const Screen& screen) {
     auto& [ui, bench, view] = screen;
-    Insights& insights = bench.insights();
+    Insights& insights = bench.insights;
     if (!view.wants_pin && !insights.pinned && draw_chosen_launch(screen)) return;
     if (!insights.can_answer(protocol::Inspection::Kind::Sample) && explain_no_inside(screen)) return;
     if (explain_absence(screen, insights.ask({protocol::Inspection::Kind::Sample})) ||
-        bench.result() == nullptr)
+        bench.results.latest() == nullptr)
         return;
-    const protocol::Profile& profile = *insights.profile();
-    const bool is_final = profile.is_exact() || insights.ask({protocol::Inspection::Kind::Count}) != nullptr;
-    if (view.wants_pin && is_final && !insights.is_estimating() && !bench.activity().running &&
-        !bench.result()->awaits_verdict && !bench.checker().is_pending()) {
+    const auto [counted, is_final] = insights.counts();
+    const protocol::Profile& profile = *counted;
+    if (view.wants_pin && is_final && !insights.is_estimating() && !bench.session().activity().running &&
+        !bench.results.latest()->awaits_verdict && !bench.session().checker().is_pending()) {
         view.wants_pin = false;
-        insights.pinned = {*bench.result(), profile};
+        insights.pinned = {*bench.results.latest(), profile};
     }
     const std::string note =
         lab::describe_counting(profile) +
-        (insights.subject().variant->is_program || !insights.describe_focus().empty()
+        (!insights.subject().variant->has_buffers() || !insights.describe_focus().empty()
              ? " All the launches together."
              : "") +
         (insights.pinned ? " Pinned: " + describe(insights.pinned->launch) + "." : " By line: the Kernel tab.");
     ui.paragraph(note, ui.colours().faint, ui.fonts().small);
     ui.record("counts note", note);
 
-    draw_figures(ui, figures_of(*bench.result(), profile),
+    draw_figures(ui, figures_of(*bench.results.latest(), profile),
                  insights.pinned ? figures_of(insights.pinned->launch, insights.pinned->profile)
                                  : std::vector<lab::Figure>());
 }

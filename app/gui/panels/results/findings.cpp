@@ -12,41 +12,44 @@ namespace {
 
 using protocol::Finding;
 
-void show_threads(const Screen& screen, const Finding& finding, const Check& check) {
+void show_threads(const Screen& screen, const Finding& finding, const lab::Check& check) {
     auto& [ui, bench, view] = screen;
     // The threads that it names exist in the launch that was checked.
     lab::Request small = check.has_own_size ? bench.request() : lab::at_small_size(bench.request());
     small.block = check.request.block;
     small.knobs = check.request.knobs;
     if (bench.request().size != small.size) view.size_before_finding = bench.request().size;
-    if (bench.is_stale() || bench.request().size != small.size || bench.request().grid != small.grid) {
-        bench.set(std::move(small));
-        if (!bench.live) bench.launch();
+    if (bench.launches.is_stale() || bench.request().size != small.size || bench.request().grid != small.grid) {
+        bench.launches.set(std::move(small));
+        if (!bench.launches.live) bench.launch();
     }
     view.finding = finding;
     view.focus = {finding.threads.front().block, finding.threads.front().thread};
-    view.result_tab = "Threads";
-    view.threads_part = "Thread";
+    view.result_tab = Tab::Threads;
+    view.parts[Tab::Threads] = "Thread";
 }
 
-std::string describe_check(const Bench& bench) {
-    const Check* check = bench.checker().answer().get();
-    const std::string size =
-        lab::describe_size(bench.checks_own_size() ? bench.request() : lab::at_small_size(bench.request()));
-    if (bench.request().variant->is_library)
+std::string describe_check(const Workbench& bench) {
+    const lab::Check* check = bench.session().checker().answer().get();
+    const std::string size = lab::describe_size(
+        bench.launches.checks_own_size() ? bench.request() : lab::at_small_size(bench.request()));
+    if (!bench.request().variant->has_code())
         return "The library's kernels are its own, so they are not checked.";
-    if (bench.checker().is_pending()) return "Checking at size " + size + "…";
+    if (bench.session().checker().is_pending()) return "Checking at size " + size + "…";
     if (check == nullptr)
-        return bench.checks() ? "Not checked yet."
-                              : "Check is off, so a fault that gives the right answer goes unseen.";
+        return bench.session().checks ? "Not checked yet."
+                                      : "Check is off, so a fault that gives the right answer goes unseen.";
     if (check->has_run()) {
         return fmt::format("Checked at size {}{}{}", size,
                            check->has_own_size ? "" : ", which is small and awkward on purpose",
                            check->is_clean() ? ": no stray index, race, missed barrier or unset value." : ".");
     }
-    const bool is_listed = bench.result() != nullptr && !bench.result()->findings.empty() && !check->trouble;
+    const bool is_listed =
+        bench.results.latest() != nullptr && !bench.results.latest()->findings.empty() && !check->trouble;
     return is_listed ? "It will be checked once it runs."
-                     : "The CPU engine could not check it. " + as_sentence(check->excuse());
+                     : "The CPU engine could not check it. " +
+                           as_sentence(check->trouble ? check->trouble->reason
+                                                      : lab::describe_finding(check->findings.front()));
 }
 
 }  // namespace
@@ -106,8 +109,8 @@ bool draw_order_controls(Ui& ui, std::optional<std::uint32_t>& shuffle, std::uin
 }
 
 const Finding* finding_in_view(const Screen& screen) {
-    const Check* check = screen.bench.checker().answer().get();
-    const lab::Request& subject = screen.bench.insights().subject();
+    const lab::Check* check = screen.bench.session().checker().answer().get();
+    const lab::Request& subject = screen.bench.insights.subject();
     const std::optional<Finding>& finding = screen.view.finding;
     if (!finding || check == nullptr || subject.size != check->request.size ||
         subject.grid != check->request.grid)
@@ -117,23 +120,23 @@ const Finding* finding_in_view(const Screen& screen) {
                : nullptr;
 }
 
-std::vector<Finding> findings_and_notes(const Bench& bench) {
-    if (bench.result() == nullptr) return {};
-    std::vector<Finding> all = bench.result()->findings;
-    if (const Check* check = bench.checker().answer().get();
-        check != nullptr && check->covers(bench.result()->request))
+std::vector<Finding> findings_and_notes(const Workbench& bench) {
+    if (bench.results.latest() == nullptr) return {};
+    std::vector<Finding> all = bench.results.latest()->findings;
+    if (const lab::Check* check = bench.session().checker().answer().get();
+        check != nullptr && check->covers(bench.results.latest()->request))
         all.insert(all.end(), check->notes.begin(), check->notes.end());
     return all;
 }
 
 void draw_findings(const Screen& screen) {
     auto& [ui, bench, view] = screen;
-    const std::shared_ptr<const Check> check = bench.checker().answer();
+    const std::shared_ptr<const lab::Check> check = bench.session().checker().answer();
     ImGui::BeginChild("list", {0, -ImGui::GetFrameHeightWithSpacing()}, false,
                       ImGuiWindowFlags_HorizontalScrollbar);
     for (const Finding& finding : findings_and_notes(bench)) {
-        const bool has_threads = check && check->covers(bench.result()->request) && !finding.threads.empty() &&
-                                 check->request.variant->has_shape();
+        const bool has_threads = check && check->covers(bench.results.latest()->request) &&
+                                 !finding.threads.empty() && check->request.variant->kernel() != nullptr;
         const char* threads = !has_threads                  ? ""
                               : finding.threads.size() == 1 ? " and its thread"
                                                             : " and both threads";
@@ -149,11 +152,11 @@ void draw_findings(const Screen& screen) {
     lab::Request request = bench.request();
     if (!request.device.is_gpu()) {
         if (draw_order_controls(ui, request.options.shuffle, request.options.wavefront))
-            bench.set(std::move(request));
-    } else if (ui.checkbox("Check my code before the GPU gets it", bench.guards_gpu,
+            bench.launches.set(std::move(request));
+    } else if (ui.checkbox("Check my code before the GPU gets it", bench.launches.session.guards_gpu,
                            "This GPU may be driving the desktop, which a faulty kernel can freeze. To shuffle "
                            "the order of threads, choose the CPU engine.")) {
-        bench.set(std::move(request));
+        bench.launches.set(std::move(request));
     }
 }
 

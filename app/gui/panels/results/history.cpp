@@ -16,8 +16,8 @@ bool draw_row(Ui& ui, const History::Entry& entry) {
     const lab::Result& result = entry.result;
     const lab::Request& request = result.request;
     const lab::KernelTime time = lab::leading_time(result);
-    const bool has_shape = request.variant->has_shape();
-    const bool is_unchecked = result.is_correct() && !request.variant->is_library && !entry.check;
+    const bool has_shape = request.variant->kernel() != nullptr;
+    const bool is_unchecked = result.is_correct() && request.variant->has_code() && !entry.check;
     const std::array<std::string, history_columns.size() - 1> cells{
         request.variant->title,
         lab::describe_size(request),
@@ -64,7 +64,7 @@ void draw_history(const Screen& screen) {
             ImGui::TableNextColumn();
             ui.text(column, ui.colours().faint);
         }
-        for (const History::Entry& entry : bench.history().entries()) {
+        for (const History::Entry& entry : bench.results.history().entries()) {
             if (draw_row(ui, entry)) chosen = entry.result.request;
         }
         ImGui::EndTable();

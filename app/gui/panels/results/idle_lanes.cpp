@@ -43,7 +43,7 @@ ImU32 idle_colour(double share) {
 void draw_idle_lanes(const Screen& screen) {
     auto& [ui, bench, view] = screen;
     using Kind = protocol::Inspection::Kind;
-    Insights& insights = bench.insights();
+    Insights& insights = bench.insights;
     const std::uint32_t lanes = insights.subject().options.wavefront;
     const lab::Result* mapped = insights.ask({Kind::Owners});
     if (explain_absence(screen, mapped)) return;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/units.hpp"
+#include "estimate/wording.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets/data/bar_chart.hpp"
 #include "gui/widgets/data/plots.hpp"
@@ -15,7 +16,8 @@ namespace {
 void draw_terms(Ui& ui, const estimate::Estimate& estimate) {
     std::vector<Bar> bars;
     for (const estimate::Term& term : estimate.terms) {
-        const auto [name, meaning] = lab::describe_limit(term.limit);
+        const estimate::LimitWords& words = estimate::words_for(term.limit);
+        const std::string name(words.title), meaning(words.meaning);
         if (term.milliseconds > 0)
             bars.push_back({name, meaning, term.milliseconds, "≈ " + format_milliseconds(term.milliseconds), "",
                             term.limit == estimate.limit});
@@ -108,37 +110,37 @@ void draw_roofline(Ui& ui, const lab::Result& estimated, const protocol::Profile
 
 void draw_limits(const Screen& screen) {
     auto& [ui, bench, view] = screen;
-    const lab::Result* estimated = bench.insights().estimated();
+    const lab::Result* estimated = bench.insights.estimated();
     if (explain_absence(screen, estimated)) return;
     ui.choices({{"Causes", "How long each part of the GPU would need."},
                 {"Occupancy", "How full this block shape keeps a compute unit."},
                 {"Roofline", "The best rate that a kernel can reach, by how much it computes for each byte."}},
-               view.limits_part);
+               view.parts[Tab::Limits]);
     ImGui::SameLine();
-    const std::string& focus = bench.insights().describe_focus();
-    const bool is_program = estimated->request.variant->is_program;
+    const std::string& focus = bench.insights.describe_focus();
+    const bool is_program = !estimated->request.variant->has_buffers();
     ui.text_within(ImGui::GetContentRegionAvail().x,
                    "Estimated for " + estimated->request.gpu->label() +
-                       (is_program                                          ? ", of the longest launch"
-                        : view.limits_part == "Occupancy" && !focus.empty() ? ", of " + focus
-                                                                            : ""),
+                       (is_program                                                 ? ", of the longest launch"
+                        : view.parts[Tab::Limits] == "Occupancy" && !focus.empty() ? ", of " + focus
+                                                                                   : ""),
                    ui.colours().faint);
     const estimate::Estimate& estimate = estimated->estimate.value();
-    if (view.limits_part == "Causes") return draw_terms(ui, estimate);
+    if (view.parts[Tab::Limits] == "Causes") return draw_terms(ui, estimate);
     const auto* demand = estimated->insight_as<protocol::Demand>();
-    if (is_program || (demand == nullptr && view.limits_part == "Occupancy"))
+    if (is_program || (demand == nullptr && view.parts[Tab::Limits] == "Occupancy"))
         return void(explain_no_inside(screen));
-    if (view.limits_part == "Occupancy")
+    if (view.parts[Tab::Limits] == "Occupancy")
         return draw_occupancy(ui, *estimated->request.gpu, estimate.occupancy, *demand);
 
     const protocol::Profile* profile = demand != nullptr ? &demand->profile : nullptr;
     // The demand is one launch's, and the time that of all.
     if (estimated->plan.launches > 1) {
-        const lab::Result* counted = bench.insights().ask({protocol::Inspection::Kind::Sample});
+        const lab::Result* counted = bench.insights.ask({protocol::Inspection::Kind::Sample});
         if (explain_absence(screen, counted)) return;
         profile = counted->insight_as<protocol::Profile>();
     }
-    const lab::Result* launch = bench.result();
+    const lab::Result* launch = bench.results.latest();
     const bool is_measured = launch != nullptr && launch->request.device.is_gpu() && launch->timings.kernel;
     draw_roofline(ui, *estimated, profile, is_measured ? launch->timings.kernel->median : estimate.kernel_ms,
                   is_measured);

@@ -138,7 +138,7 @@ void draw_request(Ui& ui, const TracedRequest& request, const std::string& launc
 void draw_memory(const Screen& screen) {
     Ui& ui = screen.ui;
     View& view = screen.view;
-    const lab::Request& subject = screen.bench.insights().subject();
+    const lab::Request& subject = screen.bench.insights.subject();
     const lab::Result* traced = ask_trace(screen);
     if (!subject.lesson || explain_no_inside(screen)) return;
     const std::int64_t lanes = subject.options.wavefront;
@@ -153,10 +153,10 @@ void draw_memory(const Screen& screen) {
     };
     view.focus.block = static_cast<std::uint64_t>(
         pick("block", "Its number in the grid. Clicking the output chooses one too.",
-             static_cast<std::int64_t>(view.focus.block), screen.bench.insights().grid().volume()));
+             static_cast<std::int64_t>(view.focus.block), screen.bench.insights.grid().volume()));
     const std::int64_t wavefront =
         pick("wavefront", "Threads of a block that run each instruction together, each in its own lane.",
-             view.focus.thread / lanes, (screen.bench.insights().block().volume() - 1) / lanes + 1);
+             view.focus.thread / lanes, (screen.bench.insights.block().volume() - 1) / lanes + 1);
     if (wavefront != view.focus.thread / lanes)
         view.focus.thread = static_cast<std::uint32_t>(wavefront * lanes);
     if (explain_absence(screen, traced)) return;
@@ -178,7 +178,7 @@ void draw_memory(const Screen& screen) {
                          view.picks_request = false;
                      }
                  });
-    draw_request(ui, requests[view.chosen_request], screen.bench.insights().describe_focus());
+    draw_request(ui, requests[view.chosen_request], screen.bench.insights.describe_focus());
 }
 
 }  // namespace hiplab::gui

@@ -128,7 +128,7 @@ void draw_array(Ui& ui, const protocol::Trace& trace, const SharedArray& array, 
         const double value = value_of(array, trace.stretches[steps[row]], element);
         const auto [low, high] = ranges[row];
         const double share = high > low && std::isfinite(value) ? (value - low) / (high - low) : 0.5;
-        const bool is_small = array.type == protocol::ElementType::Float && std::abs(value) < 10;
+        const bool is_small = info_of(array.type).is_real && std::abs(value) < 10;
         return Cell{scale_colour(age == Age::Now ? 0.65 + 0.3 * share : 0.1 + 0.2 * share),
                     is_small ? fmt::format("{:.2f}", value) : format_element(array.type, value, 3)};
     };

@@ -123,7 +123,7 @@ const Point* draw_variants(Ui& ui, const Sweep& sweep) {
 std::string describe(const Sweep& sweep, const Point& point) {
     const lab::Request& request = point.request;
     return fmt::format("{}, size {}{}: {}", request.variant->title, lab::describe_size(request),
-                       request.variant->is_library ? "" : ", block " + format_shape(request.block),
+                       request.variant->kernel() == nullptr ? "" : ", block " + format_shape(request.block),
                        point.kernel_ms ? time_of(sweep, *point.kernel_ms) + ". Click to apply it."
                        : point.is_done ? point.problem
                                        : "not tried yet.");
@@ -133,7 +133,7 @@ std::string describe(const Sweep& sweep, const Point& point) {
 
 void draw_sweep(const Screen& screen) {
     auto& [ui, bench, view] = screen;
-    Insights& insights = bench.insights();
+    Insights& insights = bench.insights;
     if (!insights.can_sweep()) {
         return ui.paragraph(
             "A sweep tries other launches of a kernel, and this lesson's programs choose their own.",
@@ -144,12 +144,12 @@ void draw_sweep(const Screen& screen) {
         {"Sizes", "From tiny to large, against the CPU loop."},
         {"Variants", "Every variant at this size. A longer bar is faster."},
         {"Bench", "Every variant at a size far beyond the cache, beside the library and the GPU's ceiling."}};
-    bool starts = ui.choices(axes, view.sweep_part);
-    const bool is_bench = view.sweep_part == "Bench";
+    bool starts = ui.choices(axes, view.parts[Tab::Sweep]);
+    const bool is_bench = view.parts[Tab::Sweep] == "Bench";
     const bool is_blank = is_bench ? insights.benchmark().is_blank() : insights.sweep() == nullptr;
     // A bench takes gigabytes of a GPU that may be shared, so there it waits to be asked.
     starts |= is_blank && !(is_bench && bench.request().device.is_gpu());
-    if (!bench.pictures().is_opening()) starts |= std::exchange(view.wants_sweep, false);
+    if (!bench.playback.pictures().is_opening()) starts |= std::exchange(view.wants_sweep, false);
     align_right(ui.em(5.5F));
     if (ui.button(insights.is_sweeping() ? "Stop"
                   : is_blank             ? "Run"
@@ -163,7 +163,8 @@ void draw_sweep(const Screen& screen) {
     }
     if (starts)
         insights.start_sweep(static_cast<Sweep::Over>(
-            std::ranges::find(axes, view.sweep_part, &decltype(axes)::value_type::first) - axes.begin()));
+            std::ranges::find(axes, view.parts[Tab::Sweep], &decltype(axes)::value_type::first) -
+            axes.begin()));
     if (insights.sweep() == nullptr) return;
 
     const Sweep& sweep = *insights.sweep();

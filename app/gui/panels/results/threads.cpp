@@ -42,9 +42,9 @@ std::pair<std::uint64_t, std::uint64_t> fold(Dim3 shape, std::uint64_t width) {
 void draw_maps(const Screen& screen, const Owners* owners, float height) {
     Ui& ui = screen.ui;
     Focus& focus = screen.view.focus;
-    const lab::Request& request = screen.bench.insights().subject();
-    const Dim3 grid = screen.bench.insights().grid();
-    const std::uint64_t threads = screen.bench.insights().block().volume();
+    const lab::Request& request = screen.bench.insights.subject();
+    const Dim3 grid = screen.bench.insights.grid();
+    const std::uint64_t threads = screen.bench.insights.block().volume();
     const auto is_busy = [&](std::uint64_t thread) { return owners == nullptr || owners->busy[thread] != 0; };
     const protocol::Finding* finding = finding_in_view(screen);
     const auto is_blamed = [&](std::uint64_t block, std::optional<std::uint64_t> thread) {
@@ -81,10 +81,10 @@ void draw_maps(const Screen& screen, const Owners* owners, float height) {
     const auto thread = draw_map("One block",
                                  "A cell for each thread, with a colour for each wavefront. Gray threads are "
                                  "idle: they touch no device memory. Click one.",
-                                 fold(screen.bench.insights().block(), threads <= 16    ? 4
-                                                                       : threads <= 64  ? 8
-                                                                       : threads <= 256 ? 16
-                                                                                        : 32),
+                                 fold(screen.bench.insights.block(), threads <= 16    ? 4
+                                                                     : threads <= 64  ? 8
+                                                                     : threads <= 256 ? 16
+                                                                                      : 32),
                                  focus.thread, [&](std::uint64_t number) {
                                      if (number >= threads) return Cell{};
                                      if (is_blamed(focus.block, number))
@@ -117,13 +117,13 @@ void draw_culprits(const Screen& screen, const protocol::Finding& finding) {
 void draw_thread(const Screen& screen) {
     Ui& ui = screen.ui;
     const Focus& focus = screen.view.focus;
-    const lab::Request& request = screen.bench.insights().subject();
+    const lab::Request& request = screen.bench.insights.subject();
     const protocol::Finding* finding = finding_in_view(screen);
     if (finding != nullptr) draw_culprits(screen, *finding);
     const lab::Result* traced = ask_trace(screen);
     const std::string name =
-        fmt::format("blockIdx {}\nthreadIdx {}", spell_index(focus.block, screen.bench.insights().grid()),
-                    spell_index(focus.thread, screen.bench.insights().block()));
+        fmt::format("blockIdx {}\nthreadIdx {}", spell_index(focus.block, screen.bench.insights.grid()),
+                    spell_index(focus.thread, screen.bench.insights.block()));
     ui.text(name, 0, ui.fonts().bold);
     ui.record("thread", name);
     const auto is_chosen = [&](const protocol::Culprit& culprit) {
@@ -158,11 +158,11 @@ void draw_hint(const Screen& screen) {
                        "Now at the check's size, " + lab::describe_size(bench.request()) + ".",
                        ui.colours().faint, ui.fonts().small);
         align_right(ui.button_width(label));
-        if (ui.button(label)) bench.set(std::move(before));
+        if (ui.button(label)) bench.launches.set(std::move(before));
         return;
     }
-    const lab::Result* mapped = bench.insights().ask({Kind::Owners});
-    const std::string& focus = bench.insights().describe_focus();
+    const lab::Result* mapped = bench.insights.ask({Kind::Owners});
+    const std::string& focus = bench.insights.describe_focus();
     const std::string hint = mapped != nullptr && mapped->trouble
                                  ? "Too large to map the output's writers. Try a smaller size."
                              : focus.empty() ? ""
@@ -205,35 +205,35 @@ void draw_steps(const Screen& screen, const Trace& trace) {
 }  // namespace
 
 const lab::Result* ask_trace(const Screen& screen) {
-    Insights& insights = screen.bench.insights();
+    Insights& insights = screen.bench.insights;
     const lab::Request& request = insights.subject();
     if (!request.lesson) return nullptr;
     Focus& focus = screen.view.focus;
     focus.block %= insights.grid().volume();
-    focus.thread %= screen.bench.insights().block().volume();
+    focus.thread %= screen.bench.insights.block().volume();
     return insights.ask({Kind::Trace, focus.block, focus.thread});
 }
 
 void draw_threads(const Screen& screen) {
     auto& [ui, bench, view] = screen;
-    if (!bench.insights().subject().lesson || explain_no_inside(screen)) return;
+    if (!bench.insights.subject().lesson || explain_no_inside(screen)) return;
     view.picks_block |=
         ui.choices({{"Thread", "One thread, and where it is in the launch."},
                     {"Steps", "Its block's work, from barrier to barrier."},
                     {"Idle lanes", "Where lanes wait for others of their wavefront, or have nothing to do."}},
-                   view.threads_part);
+                   view.parts[Tab::Threads]);
     ImGui::SameLine();
     // The hint may change the launch, and with it every answer.
     draw_hint(screen);
-    if (!bench.insights().can_answer(Kind::Trace)) return;
-    if (view.threads_part == "Idle lanes") return draw_idle_lanes(screen);
-    const auto* owners = bench.insights().ask_for<Owners>({Kind::Owners});
+    if (!bench.insights.can_answer(Kind::Trace)) return;
+    if (view.parts[Tab::Threads] == "Idle lanes") return draw_idle_lanes(screen);
+    const auto* owners = bench.insights.ask_for<Owners>({Kind::Owners});
     const lab::Result* traced = ask_trace(screen);
-    if (view.threads_part == "Steps") {
+    if (view.parts[Tab::Threads] == "Steps") {
         if (!explain_absence(screen, traced)) draw_steps(screen, *traced->insight_as<Trace>());
         return;
     }
-    if (bench.insights().block().volume() <= 1024) draw_maps(screen, owners, ImGui::GetContentRegionAvail().y);
+    if (bench.insights.block().volume() <= 1024) draw_maps(screen, owners, ImGui::GetContentRegionAvail().y);
     ImGui::BeginChild("thread");
     draw_thread(screen);
     ImGui::EndChild();

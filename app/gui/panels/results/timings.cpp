@@ -1,5 +1,6 @@
 // Each phase of the launch beside the CPU loop.
 #include "base/units.hpp"
+#include "estimate/wording.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets/data/bar_chart.hpp"
 #include "lab/report/metrics.hpp"
@@ -18,7 +19,7 @@ Bar bar_of(std::string name, std::string meaning, const std::optional<protocol::
 
 void draw_timings(const Screen& screen) {
     Ui& ui = screen.ui;
-    const lab::Result& result = *screen.bench.judged();
+    const lab::Result& result = *screen.bench.results.judged();
     const protocol::Timings& timings = result.timings;
     std::optional<protocol::Timing> loop;
     if (result.verdict) loop = {.median = result.verdict->loop_milliseconds, .samples = 1};
@@ -41,7 +42,7 @@ void draw_timings(const Screen& screen) {
     const lab::Device& device = result.request.device;
     std::string note =
         "Measured " + device.where() + (result.fits_in_cache() ? ". The data fits in its cache." : ".");
-    if (result.program ? result.verdict.has_value() : !device.is_gpu() && timings.kernel) {
+    if (!lab::is_measured(result.request) && (timings.kernel || result.has_right_answer().has_value())) {
         // The engine's own times would mislead, so the chart has the GPU's.
         const estimate::Estimate estimate = result.estimate.value_or(estimate::Estimate{});
         std::size_t row = 1;
@@ -54,7 +55,7 @@ void draw_timings(const Screen& screen) {
                    "Estimated, not measured.",
                    bar.is_subject};
         }
-        note = lab::describe_accuracy(*result.request.gpu) +
+        note = estimate::describe_accuracy(*result.request.gpu) +
                (result.program ? " Each bar is a sum over the whole program, whatever overlaps."
                                : " It ran " + result.request.device.where() + " in " +
                                      format_milliseconds(timings.kernel->median) + ".");

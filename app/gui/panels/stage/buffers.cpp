@@ -106,8 +106,8 @@ std::optional<std::size_t> draw_number(Ui& ui, const Preview& preview, const Pre
 
 void draw_title(const Screen& screen, const BufferRule& buffer, float width, bool has_rate) {
     Ui& ui = screen.ui;
-    const double rate = screen.bench.frame_rate().per_second();
-    const std::string live = has_rate && screen.bench.is_playing() && rate > 0
+    const double rate = screen.bench.playback.frame_rate().per_second();
+    const std::string live = has_rate && screen.bench.playback.is_playing() && rate > 0
                                  ? fmt::format("live, {:.{}f} fps", rate, rate < 3 ? 1 : 0)
                                  : "";
     const char* role = buffer.role == Role::Output ? "Output" : "Input";
@@ -136,7 +136,7 @@ void draw_title(const Screen& screen, const BufferRule& buffer, float width, boo
 std::optional<std::size_t> draw_view(const Screen& screen, const BufferRule& buffer, const Preview& preview,
                                      ImVec2 size, std::optional<lab::Request>& moved) {
     auto& [ui, bench, view] = screen;
-    const lab::Result& result = *bench.pictured();
+    const lab::Result& result = *bench.results.pictured();
     const Preview* expected = find_preview(result.expected, buffer.name);
     if (is_number(buffer))
         return draw_number(ui, preview, buffer.match == protocol::Match::None ? nullptr : expected, size);
@@ -149,14 +149,15 @@ std::optional<std::size_t> draw_view(const Screen& screen, const BufferRule& buf
     const bool paints = takes_paint(screen, buffer);
     const auto cell = view.buffers[buffer.name].draw(ui, preview, viewpoint, size, overlay, buffer.range,
                                                      paints ? Steering::Wheel : Steering::Free);
-    if (paints && cell && ImGui::IsItemActive()) bench.paint(preview, *cell, ImGui::IsItemActivated());
+    if (paints && cell && ImGui::IsItemActive()) bench.playback.paint(preview, *cell, ImGui::IsItemActivated());
     return cell;
 }
 
 void forget_other_subject(const Screen& screen) {
     auto& [ui, bench, view] = screen;
     const course::Lesson& lesson = *bench.request().lesson;
-    const std::string subject = lesson.id + (lesson.takes_picture() ? bench.pictures().source().path : "");
+    const std::string subject =
+        lesson.id + (lesson.takes_picture() ? bench.playback.pictures().source().path : "");
     if (std::exchange(view.buffers_of, subject) == subject) return;
     view.viewpoints.clear();
     view.focus = {};
@@ -183,7 +184,7 @@ std::string shape_of(const BufferRule& buffer) {
 
 float buffers_height(const Screen& screen, float width) {
     const lab::Request& request = screen.bench.request();
-    if (request.variant->is_program) return screen.ui.em(24);
+    if (!request.variant->has_buffers()) return screen.ui.em(24);
     const course::Size size = request.picture.width != 0
                                   ? course::Size{request.picture.width, request.picture.height}
                                   : request.lesson->default_size;
@@ -199,15 +200,16 @@ float buffers_height(const Screen& screen, float width) {
 void draw_buffers(const Screen& screen, float height) {
     auto& [ui, bench, view] = screen;
     forget_other_subject(screen);
-    if (bench.request().variant->is_program) {
+    if (!bench.request().variant->has_buffers()) {
         ImGui::BeginChild("timeline", {0, height});
         draw_timeline(screen);
         return ImGui::EndChild();
     }
     // Variants differ in their buffers, so these are the buffers of the launch that is shown.
-    const lab::Result* result = bench.pictured();
+    const lab::Result* result = bench.results.pictured();
     const auto variant =
-        (result != nullptr && !result->request.variant->is_program ? result->request : bench.request()).variant;
+        (result != nullptr && result->request.variant->has_buffers() ? result->request : bench.request())
+            .variant;
     const auto rows = arrange(variant->task, ImGui::GetContentRegionAvail().x);
     const float each =
         std::floor((height - line_height(ui)) / static_cast<float>(rows.size())) - line_height(ui);
@@ -229,10 +231,10 @@ void draw_buffers(const Screen& screen, float height) {
                     ImGui::IsItemDeactivated() && ImGui::GetIO().MouseDragMaxDistanceSqr[0] < 9 &&
                     (view.follows_thread() || !is_plane(result->request, *buffer))) {
                     view.clicked_element = preview->element(*cell);
-                    if (!view.follows_thread()) view.result_tab = "Threads";
+                    if (!view.follows_thread()) view.result_tab = Tab::Threads;
                 }
             }
-            if (preview != nullptr && is_output && result != bench.result()) mark_stale(ui);
+            if (preview != nullptr && is_output && result != bench.results.latest()) mark_stale(ui);
             ImGui::EndGroup();
         }
     }
@@ -241,7 +243,7 @@ void draw_buffers(const Screen& screen, float height) {
             pointed && shape_of(*pointed->buffer) == shape ? std::optional(pointed->cell) : std::nullopt;
     if (view.clicked_element) focus_on_writer(screen, *view.clicked_element);
     draw_buffers_footer(screen, pointed);
-    if (moved) bench.set(std::move(*moved));
+    if (moved) bench.launches.set(std::move(*moved));
 }
 
 }  // namespace hiplab::gui

@@ -83,7 +83,7 @@ std::vector<std::pair<ImU32, const char*>> legend_of(const Screen& screen, const
 
 void draw_buffers_footer(const Screen& screen, const std::optional<Pointed>& pointed) {
     Ui& ui = screen.ui;
-    const lab::Result* result = screen.bench.pictured();
+    const lab::Result* result = screen.bench.results.pictured();
     const auto legend = legend_of(screen, result);
     const float swatch = ui.em(0.75F), gap = ImGui::GetStyle().ItemSpacing.x;
     float legend_width = 0;

@@ -14,8 +14,8 @@ using protocol::Owners;
 
 // Whether the buffers on screen are those of the launch that is being looked inside.
 bool follows_shown(const Screen& screen) {
-    const lab::Result* shown = screen.bench.pictured();
-    const lab::Request& subject = screen.bench.insights().subject();
+    const lab::Result* shown = screen.bench.results.pictured();
+    const lab::Request& subject = screen.bench.insights.subject();
     return screen.view.follows_thread() && shown != nullptr && shown->request.lesson == subject.lesson &&
            shown->request.variant->id == subject.variant->id && shown->request.size == subject.size &&
            shown->request.knobs == subject.knobs;
@@ -45,7 +45,7 @@ void light_touches(const Screen& screen, std::uint32_t buffer, Overlay& overlay)
     const lab::Result* traced = ask_trace(screen);
     const auto* trace = traced != nullptr ? traced->insight_as<protocol::Trace>() : nullptr;
     if (trace == nullptr) return;
-    const bool by_step = view.result_tab == "Threads" && view.threads_part == "Steps";
+    const bool by_step = view.shows(Tab::Threads, "Steps");
     const protocol::Stretch& stretch = trace->stretches[std::min(view.focus.step, trace->stretches.size() - 1)];
     for (const auto* touches :
          {by_step ? &stretch.read : &trace->read, by_step ? &stretch.written : &trace->written}) {
@@ -65,7 +65,7 @@ std::string spell_index(std::uint64_t number, Dim3 shape) {
 }
 
 const Owners* shown_owners(const Screen& screen) {
-    return follows_shown(screen) ? screen.bench.insights().ask_for<Owners>({protocol::Inspection::Kind::Owners})
+    return follows_shown(screen) ? screen.bench.insights.ask_for<Owners>({protocol::Inspection::Kind::Owners})
                                  : nullptr;
 }
 
@@ -73,7 +73,7 @@ Overlay thread_overlay(const Screen& screen, std::uint32_t buffer) {
     Overlay overlay;
     if (!follows_shown(screen)) return overlay;
     light_touches(screen, buffer, overlay);
-    const Insights& insights = screen.bench.insights();
+    const Insights& insights = screen.bench.insights;
     const auto& buffers = insights.subject().variant->task.buffers;
     const course::BufferRule& own = buffers.at(buffer);
     const course::BufferRule& output =
@@ -113,7 +113,7 @@ Overlay thread_overlay(const Screen& screen, std::uint32_t buffer) {
 std::string describe_overlay(const Screen& screen, const Viewpoint& viewpoint) {
     if (shown_owners(screen) == nullptr) return {};
     if (screen.view.shows_idle_lanes()) return "Idle lanes in the wavefront that wrote it:";
-    const std::string colours = colours_wavefronts(screen.bench.insights(), viewpoint.closeness)
+    const std::string colours = colours_wavefronts(screen.bench.insights, viewpoint.closeness)
                                     ? "A colour for each wavefront, in outlined blocks."
                                     : "A colour for each block.";
     return colours +
@@ -124,7 +124,7 @@ std::string describe_writer(const Screen& screen, std::uint64_t element) {
     const Owners* owners = shown_owners(screen);
     const std::uint32_t writer = owners != nullptr ? writer_of(*owners, element) : Owners::nobody;
     if (writer == Owners::nobody) return {};
-    const Insights& insights = screen.bench.insights();
+    const Insights& insights = screen.bench.insights;
     const Dim3 block = insights.block();
     if (screen.view.shows_idle_lanes()) {
         return fmt::format(
@@ -136,7 +136,7 @@ std::string describe_writer(const Screen& screen, std::uint64_t element) {
 }
 
 void focus_on_writer(const Screen& screen, std::uint64_t element) {
-    Insights& insights = screen.bench.insights();
+    Insights& insights = screen.bench.insights;
     const lab::Result* mapped = insights.ask({protocol::Inspection::Kind::Owners});
     if (mapped == nullptr && insights.can_answer(protocol::Inspection::Kind::Owners)) return;
     screen.view.clicked_element.reset();

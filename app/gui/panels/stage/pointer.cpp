@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "gui/panels/stage/buffers.hpp"
-#include "gui/state/plane.hpp"
+#include "gui/state/inside/plane.hpp"
 
 namespace hiplab::gui {
 namespace {
@@ -41,7 +41,7 @@ std::optional<std::size_t> draw_plane(const Screen& screen, const protocol::Prev
                                       Viewpoint& viewpoint, std::optional<lab::Request>& moved) {
     auto& [ui, bench, view] = screen;
     // Until the new picture comes, the old one is shown where it lies in the plane.
-    const Plane shown(bench.pictured()->request), wanted(bench.request());
+    const Plane shown(bench.results.pictured()->request), wanted(bench.request());
     const float shape = static_cast<float>(preview.rows) / static_cast<float>(preview.columns);
     constexpr double most = 1e3;
     viewpoint.zoom = std::clamp(shown.span / wanted.span, 1 / most, most);
@@ -63,9 +63,9 @@ std::optional<std::size_t> draw_plane(const Screen& screen, const protocol::Prev
 bool takes_paint(const Screen& screen, const course::BufferRule& buffer) {
     const std::optional<course::Animation>& animation = screen.bench.request().lesson->animation;
     // While it stands still and a thread is being followed, a click chooses the thread.
-    return screen.bench.is_animated() && animation->paint &&
+    return screen.bench.playback.is_animated() && animation->paint &&
            (buffer.name == animation->input || buffer.name == animation->output) &&
-           (screen.bench.is_playing() || !screen.view.follows_thread());
+           (screen.bench.playback.is_playing() || !screen.view.follows_thread());
 }
 
 }  // namespace hiplab::gui

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <array>
 
-#include "lab/launch/program/schedule.hpp"
+#include "estimate/schedule.hpp"
+#include "estimate/wording.hpp"
 
 namespace hiplab::gui {
 namespace {
 
-// In the order of lab::Engine.
+// In the order of estimate::Engine.
 constexpr std::array<std::pair<const char*, const char*>, 3> lanes{
     {{"Uploads", "A copy engine moves data to the device, one copy at a time, while kernels run."},
      {"Kernels", "The compute units. Launches take turns at them, unless their grids are small."},
@@ -17,8 +18,8 @@ constexpr std::array<std::pair<const char*, const char*>, 3> lanes{
 }  // namespace
 
 std::optional<std::size_t> draw_schedule(Ui& ui, const estimate::Gpu& gpu,
-                                         const std::vector<lab::ProgramStep>& steps, std::size_t chosen) {
-    const double all_ms = lab::elapsed_ms(steps);
+                                         const std::vector<estimate::ProgramStep>& steps, std::size_t chosen) {
+    const double all_ms = estimate::elapsed_ms(steps);
     if (all_ms == 0) return std::nullopt;
     ImGui::PushFont(ui.fonts().small);
     const float labels = ui.em(4.8F), width = std::max(1.0F, ImGui::GetContentRegionAvail().x - labels),
@@ -34,19 +35,19 @@ std::optional<std::size_t> draw_schedule(Ui& ui, const estimate::Gpu& gpu,
     }
     ImGui::SetCursorScreenPos(origin);
     const bool is_clicked = ImGui::InvisibleButton("schedule", {width, top - gap});
-    const std::string summary = lab::describe_schedule(gpu, steps);
+    const std::string summary = estimate::describe_schedule(gpu, steps);
     ui.record("schedule", summary);
 
     std::optional<std::size_t> clicked;
     for (std::size_t index = 0; index < steps.size(); ++index) {
-        const lab::ProgramStep& step = steps[index];
-        const std::optional<lab::Engine> engine = lab::engine_of(step.activity.kind);
+        const estimate::ProgramStep& step = steps[index];
+        const std::optional<estimate::Engine> engine = estimate::engine_of(step.activity.kind);
         if (!engine) continue;
         const auto along = [&](double ms) { return std::round(width * static_cast<float>(ms / all_ms)); };
         // A pixel is left free, so that steps which follow each other can be told apart.
         const ImVec2 from = origin + ImVec2(along(step.start_ms), (height + gap) * static_cast<float>(*engine)),
                      to = from + ImVec2(std::max(1.0F, along(step.end_ms) - along(step.start_ms) - 1), height);
-        const ImU32 colour = *engine == lab::Engine::Compute ? ui.colours().accent : ui.colours().builtin;
+        const ImU32 colour = *engine == estimate::Engine::Compute ? ui.colours().accent : ui.colours().builtin;
         canvas.AddRectFilled(from, to, with_alpha(colour, index == chosen ? 1 : 0.6F));
         if (is_clicked && ImGui::IsMouseHoveringRect(from, to)) clicked = index;
     }

@@ -8,6 +8,6 @@ namespace hiplab::gui {
 
 // Gives the step that was clicked.
 std::optional<std::size_t> draw_schedule(Ui& ui, const estimate::Gpu& gpu,
-                                         const std::vector<lab::ProgramStep>& steps, std::size_t chosen);
+                                         const std::vector<estimate::ProgramStep>& steps, std::size_t chosen);
 
 }  // namespace hiplab::gui

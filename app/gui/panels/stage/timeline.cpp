@@ -13,7 +13,7 @@
 namespace hiplab::gui {
 namespace {
 
-using lab::ProgramStep;
+using estimate::ProgramStep;
 using Kind = protocol::Activity::Kind;
 
 std::string title_of(const protocol::Activity& activity) {
@@ -52,7 +52,7 @@ std::string describe(const Screen& screen, const Program::Run& run, const Progra
         text += ": " + format_bytes(static_cast<double>(activity.bytes));
     if (activity.kind == Kind::Upload || activity.kind == Kind::Download)
         text += activity.is_pinned ? ", pinned" : ", pageable";
-    if (step.estimated_ms) text += ", " + lab::describe_estimate(*run.request.gpu, *step.estimated_ms);
+    if (step.estimated_ms) text += ", " + estimate::describe_estimate(*run.request.gpu, *step.estimated_ms);
     return text;
 }
 
@@ -170,7 +170,7 @@ void draw_timeline(const Screen& screen) {
             "order, and those in one column overlap. Click one for its line and its figures.");
     const Program::Run* run = shown_run(screen);
     if (run == nullptr) {
-        if (!bench.shows_program() && bench.insights().is_estimating()) explain_absence(screen, nullptr);
+        if (!bench.shows_program() && bench.insights.is_estimating()) explain_absence(screen, nullptr);
         return;
     }
     const std::vector<ProgramStep>& steps = run->result.timeline;

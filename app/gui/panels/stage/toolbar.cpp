@@ -1,9 +1,11 @@
 // Above the buffers: where the picture comes from, and what to do with the output.
 #include <algorithm>
 
+#include "base/errors.hpp"
 #include "base/os/files.hpp"
 #include "base/units.hpp"
 #include "gui/panels/panels.hpp"
+#include "lab/report/png.hpp"
 
 namespace hiplab::gui {
 namespace {
@@ -24,7 +26,8 @@ std::string label_of(const Source& source) {
 
 void list_sources(const Screen& screen) {
     const auto offer = [&](const Source& source, const std::string& label) {
-        if (screen.ui.item(label, source == screen.bench.pictures().source())) screen.bench.open_source(source);
+        if (screen.ui.item(label, source == screen.bench.playback.pictures().source()))
+            screen.bench.open_source(source);
     };
     std::error_code ignored;
     std::vector<fs::path> photos(fs::directory_iterator(photo_folder(), ignored), {});
@@ -45,7 +48,7 @@ void list_sources(const Screen& screen) {
 
 void draw_source(const Screen& screen, float room) {
     Ui& ui = screen.ui;
-    const Pictures& pictures = screen.bench.pictures();
+    const Pictures& pictures = screen.bench.playback.pictures();
     const float pause_width = ui.button_width("Pause"), gap = ImGui::GetStyle().ItemSpacing.x;
     const float width = std::min(ui.em(11), room - (pictures.is_moving() ? pause_width + gap : 0));
     ui.drop_down("Source", pictures.is_opening() ? "Opening…" : label_of(pictures.source()), width,
@@ -53,7 +56,7 @@ void draw_source(const Screen& screen, float room) {
     if (pictures.is_moving()) {
         ImGui::SameLine();
         if (ui.button(pictures.is_playing() ? "Pause" : "Play", "Ctrl+P", pause_width))
-            screen.bench.set_paused(pictures.is_playing());
+            screen.bench.playback.set_paused(pictures.is_playing());
     }
 }
 
@@ -61,35 +64,44 @@ void draw_animation(const Screen& screen, float room) {
     auto& [ui, bench, view] = screen;
     const float start = ImGui::GetCursorPosX(), width = ui.button_width("Pause");
     const char* hint = "Launch again and again, each time on what the last one left (Ctrl+P)";
-    if (bench.is_playing() ? ui.button("Pause", hint, width) : ui.primary_button("Play", hint, width))
-        bench.set_paused(bench.is_playing());
+    if (bench.playback.is_playing() ? ui.button("Pause", hint, width) : ui.primary_button("Play", hint, width))
+        bench.playback.set_paused(bench.playback.is_playing());
     ImGui::SameLine();
-    if (ui.button("Restart", "Go back to the first frame")) bench.restart_animation();
+    if (ui.button("Restart", "Go back to the first frame")) bench.playback.restart_animation();
     ImGui::SameLine();
-    const std::string frame = "Frame " + format_count(std::max<std::uint64_t>(1, bench.animator().frames()));
+    const std::string frame =
+        "Frame " + format_count(std::max<std::uint64_t>(1, bench.playback.animator().frames()));
     ui.text_within(start + room - ImGui::GetCursorPosX(), frame, ui.colours().faint);
     ui.record("frame", frame);
     // A frame that is under way wakes the window when it is done.
-    if (bench.is_playing() && !bench.activity().running)
-        ui.redraw_within(std::max(0.005, bench.animator().seconds_to_spare()));
+    if (bench.playback.is_playing() && !bench.session().activity().running)
+        ui.redraw_within(std::max(0.005, bench.playback.animator().seconds_to_spare()));
 }
 
 std::string describe_inputs(const course::Variant& variant) {
-    if (variant.is_program) return "A whole program, with its own main()";
+    if (!variant.has_buffers()) return "A whole program, with its own main()";
     const auto& buffers = variant.task.buffers;
     if (std::ranges::none_of(buffers, protocol::is_input, &course::BufferRule::role))
         return "No input: each thread works from its index";
     if (variant.task.prepare) return "Inputs that the lesson makes";
     const auto random = std::ranges::find(buffers, protocol::Role::Random, &course::BufferRule::role);
     if (random == buffers.end()) return "Inputs of zeros";
-    return random->type == protocol::ElementType::Float ? "Random inputs from −1 to 1"
-                                                        : "Random inputs from 0 to 255";
+    return info_of(random->type).is_real ? "Random inputs from −1 to 1" : "Random inputs from 0 to 255";
+}
+
+void save_output(Workbench& bench, const fs::path& file) {
+    bench.notice.attempt([&] {
+        const lab::Result* result = bench.results.pictured();
+        if (result == nullptr || result->outputs.empty()) throw InputError("there is no output to save.");
+        lab::save_png(*result, file);
+        bench.notice = {"Saved " + file.string()};
+    });
 }
 
 }  // namespace
 
 void open_files(const Screen& screen, const std::vector<fs::path>& files) {
-    Bench& bench = screen.bench;
+    Workbench& bench = screen.bench;
     const auto is_code = [](const fs::path& file) { return is_source_file(file) || is_header_file(file); };
     auto main = files.end();
     const auto is_program = [](const fs::path& file) {
@@ -124,7 +136,7 @@ void ask_for_program(const Screen& screen) {
 
 void ask_to_save(const Screen& screen) {
     screen.view.files.ask_to_save("Save the output", screen.bench.request().lesson->id + ".png",
-                                  [&bench = screen.bench](const fs::path& file) { bench.save_output(file); });
+                                  [&bench = screen.bench](const fs::path& file) { save_output(bench, file); });
 }
 
 void draw_toolbar(const Screen& screen) {
@@ -135,13 +147,13 @@ void draw_toolbar(const Screen& screen) {
         ui.button_width("Open…") + ui.button_width("Save…") + ui.button_width(full_screen) + 2 * gap;
     const float room = ImGui::GetContentRegionAvail().x - right - gap;
     const bool takes_picture = bench.request().lesson->takes_picture();
-    if (takes_picture && bench.is_animated()) {
+    if (takes_picture && bench.playback.is_animated()) {
         draw_source(screen, room - ui.em(8));
         ImGui::SameLine();
         draw_animation(screen, ImGui::GetContentRegionAvail().x - right - gap);
     } else if (takes_picture) {
         draw_source(screen, room);
-    } else if (bench.is_animated()) {
+    } else if (bench.playback.is_animated()) {
         draw_animation(screen, room);
     } else {
         ImGui::AlignTextToFramePadding();
@@ -153,7 +165,7 @@ void draw_toolbar(const Screen& screen) {
             "A picture, a video, a kernel or a whole program. Dropping one on the window works too. (Ctrl+O)"))
         ask_to_open(screen);
     ImGui::SameLine();
-    ImGui::BeginDisabled(bench.pictured() == nullptr || bench.pictured()->outputs.empty());
+    ImGui::BeginDisabled(bench.results.pictured() == nullptr || bench.results.pictured()->outputs.empty());
     if (ui.button("Save…", "Save the output as a PNG file (Ctrl+S)")) ask_to_save(screen);
     ImGui::EndDisabled();
     ImGui::SameLine();

@@ -126,7 +126,7 @@ std::string explain(const lab::Result& result) {
         if (first.mend.empty() || first.line == 0) return lab::describe_finding(first);
         return fmt::format("Line {}: the Findings tab has the cause and a mend.", first.line);
     }
-    if (result.verdict) return lab::explain_verdict(result);
+    if (result.has_right_answer().has_value()) return lab::explain_verdict(result);
     return result.awaits_verdict
                ? "The kernel is done. The CPU loop is still working out the answer to check it against."
                : "The CPU loop was stopped before it had the answer.";
@@ -138,23 +138,24 @@ void draw_time(Ui& ui, const lab::Result& result) {
     const lab::Device& device = result.request.device;
     const std::string text =
         time.text + " " + (result.program ? "in kernels " : "") +
-        (device.is_gpu() && !result.program ? device.where()
-                                            : "on " + result.request.gpu->label() + ", estimated") +
+        (lab::is_measured(result.request) ? device.where()
+                                          : "on " + result.request.gpu->label() + ", estimated") +
         (time.rate.empty() ? "" : ", " + time.rate);
     draw_beside_headline(ui, "time", text, result.awaits_verdict ? ui.em(4.5F) : 0);
 }
 
 // How a reader could come by the same result.
-std::string describe_conditions(const Bench& bench, const lab::Result& result) {
+std::string describe_conditions(const Workbench& bench, const lab::Result& result) {
     std::string text;
-    const Check* check = bench.checker().answer().get();
+    const lab::Check* check = bench.session().checker().answer().get();
     if (check != nullptr && check->has_run() && !check->findings.empty() && check->covers(result.request)) {
         text += " Found at size " + lab::describe_size(check->request) + ".";
         if (result.verdict && result.verdict->wrong > 0)
             text += " This launch has " + format_count(result.verdict->wrong) + " wrong.";
     }
     if (result.program && bench.request().device.remote) text += " A whole program runs on this computer.";
-    if (result.request.device.remote && bench.is_playing() && result.request.size != bench.request().size)
+    if (result.request.device.remote && bench.playback.is_playing() &&
+        result.request.size != bench.request().size)
         text +=
             " Frames are scaled down to " + lab::describe_size(result.request) + ", to keep up over the link.";
     if (result.waited_seconds > quiet_seconds)
@@ -166,33 +167,33 @@ std::string describe_conditions(const Bench& bench, const lab::Result& result) {
 }
 
 // Empty unless it is a variant that is broken on purpose, as the lesson has it.
-std::string describe_flaw(const Bench& bench, const lab::Result& result) {
+std::string describe_flaw(const Workbench& bench, const lab::Result& result) {
     const course::Variant& variant = *result.request.variant;
     if (!variant.flaw || result.trouble || result.plan.refusal ||
         std::ranges::count(result.request.lesson->variants, result.request.variant) == 0)
         return {};
-    if (!result.is_correct() || bench.checker().is_pending())
+    if (!result.is_correct() || bench.session().checker().is_pending())
         return "Broken on purpose, so it is meant to fail.";
     const std::string& settings = variant.flaw->settings;
     return "Broken on purpose, but its fault does not show " +
-           (variant.flaw->finding && !bench.checks() ? "without Check."
-            : settings.empty()                       ? "with these settings."
-                                                     : "with these settings. It does with " + settings + ".");
+           (variant.flaw->finding && !bench.session().checks ? "without Check."
+            : settings.empty()                               ? "with these settings."
+                               : "with these settings. It does with " + settings + ".");
 }
 
 void draw_gate(const Screen& screen) {
     auto& [ui, bench, view] = screen;
-    const bool is_closed = bench.gate() == Bench::Gate::Closed;
+    const bool is_closed = bench.session().gate() == lab::LiveSession::Gate::Closed;
     draw_headline(ui, is_closed ? Sign::Cross : Sign::Dots, is_closed ? ui.colours().bad : ui.colours().accent,
-                  is_closed ? lab::summarise(*bench.result()) : "Checking first…");
+                  is_closed ? lab::summarise(*bench.results.latest()) : "Checking first…");
     const std::string why =
         is_closed
-            ? explain(*bench.result()) + " It was kept from the GPU."
+            ? explain(*bench.results.latest()) + " It was kept from the GPU."
             : "This code runs on the CPU engine before it goes to a GPU, which may be driving the desktop.";
     const char* label = "Run on the GPU anyway";
     if (draw_corner_button(ui, label,
                            "If this GPU drives the desktop, a kernel that never ends can freeze it."))
-        bench.overrule();
+        bench.launches.overrule();
     draw_explanation(ui, why, "");
 }
 
@@ -201,34 +202,36 @@ void draw_gate(const Screen& screen) {
 ImU32 verdict_colour(const Ui& ui, const lab::Result& result) {
     if (result.is_correct()) return ui.colours().good;
     const bool undecided = result.trouble ? result.trouble->cause == lab::Trouble::Cause::Cancelled
-                                          : !result.verdict && result.findings.empty();
+                                          : !result.has_right_answer().has_value() && result.findings.empty();
     return undecided ? ui.colours().faint : ui.colours().bad;
 }
 
 float verdict_height(const Screen& screen) {
     constexpr float lines = 3;
     const Fonts& fonts = screen.ui.fonts();
-    return (fonts.heading->FontSize + lines * fonts.small->FontSize) * ImGui::GetIO().FontGlobalScale +
-           ImGui::GetStyle().ItemSpacing.y + screen.ui.em(0.4F);
+    return font_size(fonts.heading) + lines * font_size(fonts.small) + ImGui::GetStyle().ItemSpacing.y +
+           screen.ui.em(0.4F);
 }
 
 void draw_verdict(const Screen& screen) {
     auto& [ui, bench, view] = screen;
-    if (bench.gate() != Bench::Gate::Open) return draw_gate(screen);
-    const lab::Launcher::Activity activity = bench.activity();
+    if (bench.session().gate() != lab::LiveSession::Gate::Open) return draw_gate(screen);
+    const lab::Launcher::Activity activity = bench.session().activity();
     if (activity.running) ui.redraw_within(std::max(0.1, quiet_seconds - activity.seconds));
-    const lab::Result* result = bench.judged();
+    const lab::Result* result = bench.results.judged();
     if (activity.running && activity.seconds > quiet_seconds &&
-        !(bench.is_playing() && (activity.seconds < 2 || bench.frame_rate().is_newer_than(2)))) {
+        !(bench.playback.is_playing() &&
+          (activity.seconds < 2 || bench.playback.frame_rate().is_newer_than(2)))) {
         return draw_progress(screen, activity);
     }
     if (result == nullptr)
         return draw_headline(ui, Sign::Dots, ui.colours().faint,
-                             bench.is_stale() ? "Not launched" : "Starting…");
+                             bench.launches.is_stale() ? "Not launched" : "Starting…");
 
     // A right answer earns its tick only once the check has found nothing either.
-    const bool is_in_doubt = result->is_correct() && bench.checker().is_in_doubt();
-    const ImU32 colour = bench.is_stale() || is_in_doubt ? ui.colours().faint : verdict_colour(ui, *result);
+    const bool is_in_doubt = result->is_correct() && bench.session().checker().is_in_doubt();
+    const ImU32 colour =
+        bench.launches.is_stale() || is_in_doubt ? ui.colours().faint : verdict_colour(ui, *result);
     const bool failed = verdict_colour(ui, *result) == ui.colours().bad;
     draw_headline(ui,
                   result->is_correct() && !is_in_doubt ? Sign::Tick
@@ -236,9 +239,8 @@ void draw_verdict(const Screen& screen) {
                                                        : Sign::Dots,
                   colour, lab::summarise(*result));
     draw_time(ui, *result);
-    if (result->awaits_verdict && !bench.is_playing()) draw_cancel(screen);
-    const bool outdated =
-        bench.is_stale() && !(result->trouble && result->trouble->cause == lab::Trouble::Cause::Cancelled);
+    if (result->awaits_verdict && !bench.playback.is_playing()) draw_cancel(screen);
+    const bool outdated = bench.launches.is_stale() && !(result->was_cancelled());
     if (outdated)
         return draw_explanation(
             ui, "This is an earlier launch. Press Launch to run the settings that you have now.", "");

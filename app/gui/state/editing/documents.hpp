@@ -4,9 +4,9 @@
 #include <future>
 #include <list>
 
+#include "base/os/file_watch.hpp"
 #include "base/stopwatch.hpp"
 #include "course/saved/source_file.hpp"
-#include "gui/state/editing/file_watch.hpp"
 #include "gui/state/editing/text_buffer.hpp"
 #include "gui/state/notice.hpp"
 

@@ -7,7 +7,7 @@ namespace hiplab::gui {
 Kernels::Kernels(Documents& documents, const course::Lesson& lesson) {
     for (const Variant& variant : lesson.variants)
         kernels_.push_back(
-            {variant, variant, variant->is_library ? nullptr : &documents.open(lesson, *variant)});
+            {variant, variant, variant->has_code() ? &documents.open(lesson, *variant) : nullptr});
     for (const course::Exercise& exercise : lesson.guide.exercises)
         kernels_.push_back(
             {exercise.starter, exercise.starter, &documents.open(lesson, *exercise.starter), true});

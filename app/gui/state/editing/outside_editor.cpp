@@ -1,7 +1,6 @@
 #include "gui/state/editing/outside_editor.hpp"
 
 #include <fmt/core.h>
-#include <poll.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -13,7 +12,7 @@
 namespace hiplab::gui {
 namespace {
 
-constexpr int patience_milliseconds = 1500;
+constexpr double patience_seconds = 1.5;
 
 bool needs_terminal(std::string_view command) {
     const std::string program = std::filesystem::path(split(command, ' ').front()).filename();
@@ -45,8 +44,9 @@ void open_in_outside_editor(const std::filesystem::path& file) {
     // Only setsid is ended with `starter`, and its output closes when the editor does.
     Process starter({"setsid", "--fork", "--wait", "sh", "-c",
                      "exec </dev/null >/dev/null 2>&1; " + editor + " \"$1\"", "sh", file});
-    pollfd stream{starter.output.get(), POLLIN, 0};
-    if (poll(&stream, 1, patience_milliseconds) <= 0) return;
+    Watch closing{&starter.output};
+    wait_for_any({&closing, 1}, patience_seconds);
+    if (!closing.is_ready) return;
     if (const Ending ending = starter.wait(); !ending.succeeded())
         throw MachineError(fmt::format("the editor `{}` ended with {}. {}", editor, ending.describe(), mend));
 }

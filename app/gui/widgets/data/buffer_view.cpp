@@ -1,7 +1,6 @@
 #include "gui/widgets/data/buffer_view.hpp"
 
 #include <fmt/core.h>
-#include <glad/gl.h>
 
 #include <algorithm>
 #include <bit>
@@ -170,9 +169,8 @@ std::string label_of(const Preview& preview, std::size_t cell) {
         return fmt::format("{}\n{}\n{}", preview.values[3 * cell], preview.values[3 * cell + 1],
                            preview.values[3 * cell + 2]);
     const double value = preview.value(cell);
-    return preview.type == protocol::ElementType::Float && std::abs(value) < 10
-               ? fmt::format("{:.2f}", value)
-               : format_element(preview.type, value, 3);
+    return info_of(preview.type).is_real && std::abs(value) < 10 ? fmt::format("{:.2f}", value)
+                                                                 : format_element(preview.type, value, 3);
 }
 
 // Close up, the cells get borders, and then their values, and last their threads' numbers under an overlay.
@@ -218,19 +216,16 @@ void draw_cells(Ui& ui, const Preview& preview, const std::vector<ImU32>& texels
 }  // namespace
 
 std::string format_element(protocol::ElementType type, double value, int digits) {
-    return type == protocol::ElementType::Float ? fmt::format("{:.{}g}", value, digits)
-                                                : fmt::format("{:.0f}", value);
+    return info_of(type).is_real ? fmt::format("{:.{}g}", value, digits) : fmt::format("{:.0f}", value);
 }
 
 void draw_fitted(ImDrawList& canvas, ImFont* font, ImVec2 middle, ImVec2 room, ImU32 colour,
                  const std::string& text, float least) {
-    const float usual = font->FontSize * ImGui::GetIO().FontGlobalScale;
+    const float usual = font_size(font);
     const ImVec2 size = font->CalcTextSizeA(usual, FLT_MAX, 0, text.c_str());
     const float scale = std::min({1.0F, room.x / size.x, room.y / size.y});
     if (scale > least) canvas.AddText(font, usual * scale, middle - size * (scale / 2), colour, text.c_str());
 }
-
-BufferView::~BufferView() { glDeleteTextures(1, &texture_); }
 
 bool BufferView::upload(const Preview& preview, const Patch& patch, const Overlay& overlay,
                         const lab::Range& range, int closeness) {
@@ -254,12 +249,7 @@ bool BufferView::upload(const Preview& preview, const Patch& patch, const Overla
     painted_ = preview;
     patch_ = patch;
     texels_ = paint(preview, *brightness_, patch, tint);
-    if (texture_ == 0) glGenTextures(1, &texture_);
-    glBindTexture(GL_TEXTURE_2D, texture_);
-    for (const GLenum side : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
-        glTexParameteri(GL_TEXTURE_2D, side, GL_CLAMP_TO_EDGE);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, static_cast<int>(patch.width), static_cast<int>(patch.height), 0,
-                 GL_RGBA, GL_UNSIGNED_BYTE, texels_.data());
+    texture_->fill(static_cast<int>(patch.width), static_cast<int>(patch.height), texels_.data());
     return true;
 }
 
@@ -278,13 +268,10 @@ std::optional<std::size_t> BufferView::draw(Ui& ui, const Preview& buffer, Viewp
     const bool has_numbers =
         place.cell >= ui.em(thread_number_ems) && patch.width * patch.height <= most_numbers;
     viewpoint.closeness = has_numbers ? 2 : place.cell < ui.theme.em / 2 ? 0 : 1;
-    const bool is_repainted = upload(preview, patch, overlay, range, viewpoint.closeness);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui keeps a texture's number in a pointer.
-    const auto texture = (ImTextureID)std::uintptr_t{texture_};
-    if (is_repainted) ui.repainted.push_back(texture);
-    glBindTexture(GL_TEXTURE_2D, texture_);
-    for (const GLenum use : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
-        glTexParameteri(GL_TEXTURE_2D, use, place.cell < 2 ? GL_LINEAR : GL_NEAREST);
+    if (!texture_) texture_ = ui.make_texture();
+    const ImTextureID texture = texture_->id();
+    if (upload(preview, patch, overlay, range, viewpoint.closeness)) ui.repainted.push_back(texture);
+    texture_->set_smooth(place.cell < 2);
 
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     canvas.AddRectFilled(corner, corner + size, ui.colours().well);

@@ -41,11 +41,6 @@ void draw_fitted(ImDrawList& canvas, ImFont* font, ImVec2 middle, ImVec2 room, I
 
 class BufferView {
 public:
-    BufferView() = default;
-    BufferView(const BufferView&) = delete;
-    BufferView& operator=(const BufferView&) = delete;
-    ~BufferView();
-
     // Returns the cell under the pointer.
     std::optional<std::size_t> draw(Ui& ui, const protocol::Preview& buffer, Viewpoint& viewpoint, ImVec2 size,
                                     const Overlay& overlay, const lab::Range& range, Steering steering);
@@ -55,7 +50,7 @@ private:
     bool upload(const protocol::Preview& preview, const Patch& patch, const Overlay& overlay,
                 const lab::Range& range, int closeness);
 
-    unsigned texture_ = 0;
+    std::unique_ptr<Texture> texture_;
     protocol::Preview painted_;  // Holding its bytes keeps their addresses from being used again.
     lab::Range range_;
     Patch patch_;

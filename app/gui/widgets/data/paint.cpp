@@ -69,11 +69,15 @@ void paint_data(const protocol::Preview& preview, const lab::Brightness& brightn
             preview, patch, texels,
             [](unsigned red, unsigned green, unsigned blue) { return IM_COL32(red, green, blue, 255); });
     }
-    if (preview.type == ElementType::Int) return paint_values<std::int32_t>(preview, patch, texels, shade_of);
-    if (preview.type == ElementType::Float) return paint_values<float>(preview, patch, texels, shade_of);
-    Shades by_byte{};
-    for (unsigned value = 0; value < by_byte.size(); ++value) by_byte[value] = shade_of(value);
-    paint_values<std::uint8_t>(preview, patch, texels, [&](unsigned value) { return by_byte[value]; });
+    with_element_type(preview.type, [&]<class T>(T) {
+        if constexpr (std::is_same_v<T, std::uint8_t>) {
+            Shades by_byte{};
+            for (unsigned value = 0; value < by_byte.size(); ++value) by_byte[value] = shade_of(value);
+            paint_values<T>(preview, patch, texels, [&](unsigned value) { return by_byte[value]; });
+        } else {
+            paint_values<T>(preview, patch, texels, shade_of);
+        }
+    });
 }
 
 ImU32 mix(ImU32 under, ImU32 over) {

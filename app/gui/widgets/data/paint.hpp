@@ -2,11 +2,10 @@
 // limits of a texture, and lets one wrong element show however far out the view is zoomed.
 #pragma once
 
-#include <imgui.h>
-
 #include <functional>
 #include <vector>
 
+#include "gui/platform/imgui.hpp"
 #include "lab/report/png.hpp"
 
 namespace hiplab::gui {

@@ -68,9 +68,8 @@ std::vector<Word> words_of(const Block& block) {
 }
 
 void draw_prose(Ui& ui, const Block& block) {
-    const float scale = ImGui::GetIO().FontGlobalScale;
-    const ImFont* main_font = font_of(ui, block.kind, Style::Plain);
-    const float line_height = std::round(main_font->FontSize * scale * 1.26F),
+    ImFont* main_font = font_of(ui, block.kind, Style::Plain);
+    const float line_height = std::round(font_size(main_font) * 1.26F),
                 width = ImGui::GetContentRegionAvail().x - ui.em(0.3F);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
@@ -85,8 +84,8 @@ void draw_prose(Ui& ui, const Block& block) {
         if (pen.x > indent && pen.x + word_width > width) pen = {indent, pen.y + line_height};
         for (const auto& [style, text] : word) {
             ImFont* font = font_of(ui, block.kind, style);
-            const ImVec2 to_baseline(0, std::round((main_font->Ascent - font->Ascent) * scale));
-            canvas.AddText(font, font->FontSize * scale, corner + pen + to_baseline,
+            const ImVec2 to_baseline(0, std::round(font_ascent(main_font) - font_ascent(font)));
+            canvas.AddText(font, font_size(font), corner + pen + to_baseline,
                            style == Style::Code ? ui.colours().builtin : ui.colours().text, text.data(),
                            text.data() + text.size());
             pen.x += ui.text_width(text, font);
@@ -97,8 +96,7 @@ void draw_prose(Ui& ui, const Block& block) {
 
 void draw_code(Ui& ui, const Block& block) {
     const std::vector<std::vector<Token>> lines = tokenise(block.spans.front().text);
-    const float line_height =
-        ui.fonts().code->FontSize * ImGui::GetIO().FontGlobalScale + ImGui::GetStyle().ItemSpacing.y;
+    const float line_height = font_size(ui.fonts().code) + ImGui::GetStyle().ItemSpacing.y;
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 size(ImGui::GetContentRegionAvail().x - ui.em(0.3F),
                       line_height * static_cast<float>(lines.size()) + ui.em(0.5F));

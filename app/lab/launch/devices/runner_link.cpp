@@ -1,8 +1,5 @@
 #include "lab/launch/devices/runner_link.hpp"
 
-#include <poll.h>
-#include <unistd.h>
-
 #include <array>
 #include <cerrno>
 #include <cmath>
@@ -21,18 +18,13 @@ constexpr const char* no_answer = "the runner does not answer";
 
 }  // namespace
 
-RunnerLink::RunnerLink(const std::vector<std::string>& command) { start(command); }
-
 RunnerLink::RunnerLink(Backend backend, const std::shared_ptr<RemoteHost>& remote) {
     if (remote) {
-        remote_ = std::make_shared<RemoteRunner>(backend, remote);
-    } else {
-        start({runner_path(backend)});
+        remote_ = std::make_shared<RemoteRunner>(name_of(backend), remote);
+        return;
     }
-}
-
-void RunnerLink::start(const std::vector<std::string>& command) {
-    Process& process = process_.emplace(command, Process::Group::Own);
+    Process& process = process_.emplace(std::vector<std::string>{runner_path(backend)}, Process::Group::Own,
+                                        Process::Streams::Sockets);
     input_ = std::move(process.input);
     output_ = std::move(process.output);
     error_stream_ = std::move(process.errors);
@@ -59,7 +51,7 @@ std::optional<protocol::Reply> RunnerLink::await(double seconds) {
 
 std::optional<protocol::Reply> RunnerLink::receive(double seconds) {
     if (remote_) return remote_->receive(seconds);
-    if (!wait_for(output_, POLLIN, seconds)) return std::nullopt;
+    if (!wait_for(output_, false, seconds)) return std::nullopt;
     if (!greeted_) {
         protocol::await_greeting(*this);
         greeted_ = true;
@@ -78,7 +70,7 @@ std::string RunnerLink::Death::describe() const {
     return ending.describe() + (last_words.empty() ? "" : ": " + last_line(last_words));
 }
 
-RunnerLink::Death RunnerLink::inquest() {
+RunnerLink::Death RunnerLink::await_death() {
     if (remote_) {
         const auto [ending, errors] = remote_->end();
         return {ending, std::string(trim(errors))};
@@ -92,7 +84,7 @@ RunnerLink::Death RunnerLink::inquest() {
 
 void RunnerLink::read(void* data, std::size_t size) {
     for (std::size_t done = 0; done < size;) {
-        if (!wait_for(output_, POLLIN, stall_seconds)) throw MachineError(no_answer);
+        if (!wait_for(output_, false, stall_seconds)) throw MachineError(no_answer);
         const std::size_t count = output_.read_some(static_cast<char*>(data) + done, size - done);
         if (count == 0) throw protocol::StreamEnded();
         done += count;
@@ -101,23 +93,23 @@ void RunnerLink::read(void* data, std::size_t size) {
 
 void RunnerLink::write(const void* data, std::size_t size) {
     for (std::size_t done = 0; done < size;) {
-        if (!wait_for(input_, POLLOUT, stall_seconds)) throw MachineError(no_answer);
-        const ssize_t count = ::write(input_.get(), static_cast<const char*>(data) + done, size - done);
-        if (count < 0 && errno != EAGAIN && errno != EINTR) throw protocol::StreamEnded();
-        if (count > 0) done += static_cast<std::size_t>(count);
+        if (!wait_for(input_, true, stall_seconds)) throw MachineError(no_answer);
+        const std::optional<std::size_t> count =
+            input_.write_some(static_cast<const char*>(data) + done, size - done);
+        if (!count) throw protocol::StreamEnded();
+        done += *count;
     }
 }
 
 // Standard error is drained meanwhile, or a talkative driver would block on it.
-bool RunnerLink::wait_for(const Descriptor& stream, short event, double seconds) {
+bool RunnerLink::wait_for(const Descriptor& stream, bool is_for_writing, double seconds) {
     const Stopwatch waited;
     do {
-        std::array<pollfd, 2> streams{{{stream.get(), event, 0}, {error_stream_.get(), POLLIN, 0}}};
-        poll(streams.data(), streams.size(),
-             static_cast<int>(std::ceil(std::max(0.0, seconds - waited.seconds()) * 1000)));
-        if (streams[1].revents != 0) keep_errors();
-        if ((streams[1].revents & POLLHUP) != 0) error_stream_.close();
-        if (streams[0].revents != 0) return true;
+        std::array<Watch, 2> watches{{{&stream, is_for_writing}, {&error_stream_}}};
+        wait_for_any(watches, seconds - waited.seconds());
+        if (watches[1].is_ready) keep_errors();
+        if (watches[1].has_hung_up) error_stream_.close();
+        if (watches[0].is_ready) return true;
     } while (waited.seconds() < seconds);
     return false;
 }

@@ -5,7 +5,7 @@
 
 #include "base/os/process.hpp"
 #include "lab/launch/devices/device.hpp"
-#include "protocol/channel.hpp"
+#include "protocol/streams/channel.hpp"
 
 namespace hiplab::lab {
 
@@ -16,7 +16,6 @@ class RemoteRunner;
 class RunnerLink : protocol::Stream {
 public:
     // Does not wait for the runner, so that several can start side by side.
-    explicit RunnerLink(const std::vector<std::string>& command);
     // On this machine if the remote host is null.
     RunnerLink(Backend backend, const std::shared_ptr<RemoteHost>& remote);
 
@@ -44,13 +43,12 @@ public:
         std::string describe() const;
     };
     // For after StreamEnded.
-    Death inquest();
+    Death await_death();
 
 private:
     void read(void* data, std::size_t size) override;
     void write(const void* data, std::size_t size) override;
-    bool wait_for(const Descriptor& stream, short event, double seconds);
-    void start(const std::vector<std::string>& command);
+    bool wait_for(const Descriptor& stream, bool is_for_writing, double seconds);
     std::optional<protocol::Reply> await(double seconds);
     void keep_errors();
     [[noreturn]] static void refuse(const std::optional<protocol::Reply>& reply);

@@ -34,7 +34,7 @@ void attempt(BackendReport& report, const auto& step) {
     try {
         step();
     } catch (const protocol::StreamEnded&) {
-        report.why_none = "its runner does not start (" + report.link->inquest().describe() + ")";
+        report.why_none = "its runner does not start (" + report.link->await_death().describe() + ")";
         report.link.reset();
     } catch (const LinkError&) {
         throw;

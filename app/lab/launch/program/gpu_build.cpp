@@ -1,13 +1,13 @@
 #include "lab/launch/program/gpu_build.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 
 #include "base/errors.hpp"
 #include "base/os/files.hpp"
+#include "base/source_files.hpp"
 #include "base/text.hpp"
 
 namespace hiplab::lab {
@@ -24,7 +24,7 @@ fs::path find_compiler(bool amd) {
     for (const char* root : {chosen, amd ? "/opt/rocm" : "/usr/local/cuda"}) {
         if (root == nullptr || root[0] == '\0') continue;
         const fs::path path = fs::path(root) / "bin" / name;
-        if (access(path.c_str(), X_OK) == 0) return fs::absolute(path);
+        if (is_executable(path)) return fs::absolute(path);
     }
     if (const auto path = find_program(name)) return fs::absolute(*path);
     throw MachineError(
@@ -82,10 +82,10 @@ struct Sources {
 Sources write_sources(const ProgramRequest& request, const fs::path& folder, bool amd) {
     Sources sources;
     for (const fs::path file : request.files) {
-        const bool plain_c = file.extension() == ".c";
+        const bool plain_c = source_kind_of(file) == SourceKind::C;
         std::string text = definitions(request.defines);
         if (!plain_c && !amd) text += "#include <hiplab/cuda_12.h>\n";
-        if (file.extension() == ".cu" && amd) text += "#include <cuda_runtime.h>\n";
+        if (source_kind_of(file) == SourceKind::Cuda && amd) text += "#include <cuda_runtime.h>\n";
         const std::string name = fmt::format("source{}", sources.gpu.size() + sources.c.size());
         write_file(folder / (name + (plain_c ? ".c" : ".cu")), text + inclusion(file));
         (plain_c ? sources.c : sources.gpu).push_back(name);

@@ -10,10 +10,11 @@
 #include "base/errors.hpp"
 #include "base/os/files.hpp"
 #include "base/os/scratch_folder.hpp"
+#include "base/source_files.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "estimate/schedule.hpp"
 #include "lab/launch/program/gpu_build.hpp"
-#include "lab/launch/program/schedule.hpp"
 #include "protocol/compiler_log.hpp"
 
 namespace hiplab::lab {
@@ -33,21 +34,17 @@ std::string as_path(const std::string& path) {
 
 // Headers are left out: they are found by the files that include them.
 ProgramRequest validated(ProgramRequest request) {
-    const auto is_among = [](const std::string& file, std::initializer_list<std::string_view> extensions) {
-        return std::ranges::count(extensions, lower_case(fs::path(file).extension().string())) > 0;
-    };
     if (request.files.size() > most_files)
         throw InputError(fmt::format("a program may have up to {} files.", most_files));
     for (std::string& file : request.files) {
         read_text_file(file);
-        if (!is_among(file, {".hip", ".cpp", ".cc", ".cxx", ".cu", ".c", ".h", ".hpp", ".cuh"}))
+        if (source_kind_of(file) == SourceKind::None)
             throw InputError(file +
                              " is not a source file: its name must end in .hip, .cpp, .cu or .c. The program's "
                              "own arguments go after --.");
         file = as_path(file);
     }
-    std::erase_if(request.files,
-                  [&](const std::string& file) { return is_among(file, {".h", ".hpp", ".cuh"}); });
+    std::erase_if(request.files, is_header_file);
     if (request.files.empty()) throw InputError("name the program's source file, such as main.hip.");
     for (std::string& folder : request.include_folders) {
         if (std::error_code ignored; !fs::is_directory(folder, ignored))
@@ -158,12 +155,13 @@ void run_on_engine(const ProgramRequest& request, const fs::path& folder, const 
         if (auto* report = std::get_if<protocol::Report>(&event)) result.report = std::move(*report);
         if (auto* activity = std::get_if<Activity>(&event)) result.timeline.push_back({std::move(*activity)});
     }
-    std::ranges::sort(result.timeline, {}, [](const ProgramStep& step) { return step.activity.number; });
+    std::ranges::sort(result.timeline, {},
+                      [](const estimate::ProgramStep& step) { return step.activity.number; });
     result.timeline_cut = result.timeline.size() > protocol::most_activities;
     if (result.timeline_cut) result.timeline.pop_back();
     if (request.gpu) schedule(*request.gpu, result.timeline);
     // The engine's own waits, as the program ends, are none of the learner's.
-    std::erase_if(result.timeline, [](const ProgramStep& step) {
+    std::erase_if(result.timeline, [](const estimate::ProgramStep& step) {
         return step.activity.kind == Activity::Kind::Wait && step.activity.line == 0;
     });
     if (!built) {

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "base/os/process.hpp"
-#include "estimate/model.hpp"
+#include "estimate/schedule.hpp"
 #include "lab/launch/devices/device.hpp"
 #include "protocol/program.hpp"
 
@@ -20,13 +20,6 @@ struct ProgramRequest {
     std::optional<std::string> input;
 };
 
-struct ProgramStep {
-    protocol::Activity activity;
-    std::optional<double> estimated_ms;          // Of a copy, a fill, or a launch that was counted.
-    std::optional<estimate::Estimate> estimate;  // Of such a launch.
-    double start_ms = 0, end_ms = 0;             // On the GPU that the estimates are for.
-};
-
 struct ProgramResult {
     protocol::Report report;       // Compile errors and a time-out are among the findings.
     std::string warnings;          // The compiler's, in its own words.
@@ -34,7 +27,7 @@ struct ProgramResult {
     bool cancelled = false;
     std::string output;  // Standard output and error together.
     bool output_cut = false;
-    std::vector<ProgramStep> timeline;  // In the order of the program's calls.
+    std::vector<estimate::ProgramStep> timeline;  // In the order of the program's calls.
     bool timeline_cut = false;
     double build_seconds = 0, run_seconds = 0;
 };

@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "base/os/descriptor.hpp"
-#include "protocol/channel.hpp"
+#include "protocol/streams/channel.hpp"
 
 namespace hiplab::runner {
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include <limits>
 #include "base/errors.hpp"
 
 namespace hiplab::runner {
@@ -25,23 +26,24 @@ std::uint64_t mix(std::uint64_t number) {
 template <class T>
 void fill_random(T* values, std::uint64_t count, std::uint64_t stream) {
     for (std::uint64_t i = 0; i < count; ++i) {
-        const auto bits = static_cast<std::int32_t>(mix(stream + i) >> 40);
+        const std::uint64_t bits = mix(stream + i);
         if constexpr (std::is_floating_point_v<T>) {
-            values[i] = static_cast<T>(bits) * 0x1p-23F - 1;
+            // All of its digits are used, so that a sum that went through a smaller type shows.
+            constexpr int digits = std::numeric_limits<T>::digits;
+            values[i] = static_cast<T>(static_cast<std::int64_t>(bits >> (64 - digits))) *
+                            std::numeric_limits<T>::epsilon() -
+                        1;
         } else {
-            values[i] = static_cast<T>(bits & 0xff);
+            values[i] = static_cast<T>(bits >> 40 & 0xff);
         }
     }
 }
 
 template <class T>
-auto bits_of(T value) {
-    return std::bit_cast<std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint32_t>>(value);
-}
-
-template <class T>
 bool is_poison(T value, std::uint8_t poison) {
-    return bits_of(value) == static_cast<decltype(bits_of(value))>(poison * 0x01010101U);
+    using Bits = std::conditional_t<sizeof(T) == 1, std::uint8_t,
+                                    std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
+    return std::bit_cast<Bits>(value) == static_cast<Bits>(poison * 0x0101010101010101U);
 }
 
 // Elements are looked at one by one only in a stretch where a quick look at all of them finds something.
@@ -132,16 +134,17 @@ std::size_t cell_of(const protocol::Preview& preview, std::uint64_t x, std::uint
 std::vector<Bytes> make_inputs(const protocol::Problem& problem) {
     std::vector<Bytes> inputs;
     for (const Buffer& buffer : problem.buffers) {
-        Bytes& input = inputs.emplace_back(buffer.pixels);
-        if (buffer.role == protocol::Role::Random) {
+        Bytes& input = inputs.emplace_back(buffer.contents);
+        if (!input.empty() || buffer.role == protocol::Role::Picture) {
+            if (input.size() != buffer.bytes())
+                throw MachineError("the data that the runner was sent does not fill its buffer");
+        } else if (buffer.role == protocol::Role::Random) {
             input = Bytes(buffer.bytes());
             const std::uint64_t stream = mix(mix(problem.seed) + inputs.size());
             with_element_type(buffer.type,
                               [&]<class T>(T) { fill_random(input.as<T>(), buffer.elements(), stream); });
         } else if (buffer.role == protocol::Role::Made) {
             input = Bytes(buffer.bytes(), 0);
-        } else if (buffer.role == protocol::Role::Picture && input.size() != buffer.bytes()) {
-            throw MachineError("the picture that the runner was sent does not fill its buffer");
         }
     }
     return inputs;

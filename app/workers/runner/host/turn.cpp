@@ -9,7 +9,7 @@
 #include <condition_variable>
 #include <cstdlib>
 
-#include "protocol/wire.hpp"
+#include "protocol/streams/wire.hpp"
 
 namespace hiplab::runner {
 namespace {

@@ -7,6 +7,7 @@
 #include "engine/clang.hpp"
 #include "engine/engine.hpp"
 #include "engine/runtime/module.hpp"
+#include "workers/runner/platform/cpu_buffers.hpp"
 #include "workers/runner/platform/platform.hpp"
 
 namespace hiplab::runner {
@@ -29,27 +30,11 @@ bool platform::fill_variable(hipModule_t module, const std::string& name, const 
     return true;
 }
 
-platform::Library platform::load_library() {
-    using Sgemm =
-        void(int order, int transpose_a, int transpose_b, int m, int n, int k, float alpha, const float* a,
-             int a_stride, const float* b, int b_stride, float beta, float* c, int c_stride);
-    using Somatcopy = void(int order, int transpose, int rows, int columns, float alpha, const float* a,
-                           int a_stride, float* b, int b_stride);
-    using Saxpy = void(int n, float alpha, const float* x, int x_step, float* y, int y_step);
-    constexpr int row_major = 101, no_transpose = 111, transposed = 112;
+protocol::Blas platform::load_library() {
     // Left alone, OpenBLAS's threads spin for a tenth of a second after a call, and slow the next kernel.
     setenv("OPENBLAS_THREAD_TIMEOUT", "16", 0);
-    const auto library = std::make_shared<SharedLibrary>(std::vector<std::string>{"libopenblas.so.0"});
-    return {[library, sgemm = library->function<Sgemm>("cblas_sgemm")](const float* a, const float* b, float* c,
-                                                                       int n) {
-                sgemm(row_major, no_transpose, no_transpose, n, n, n, 1, a, n, b, n, 0, c, n);
-            },
-            [library, copy = library->function<Somatcopy>("cblas_somatcopy")](const float* in, float* out,
-                                                                              int width, int height) {
-                copy(row_major, transposed, height, width, 1, in, width, out, height);
-            },
-            [library, saxpy = library->function<Saxpy>("cblas_saxpy")](float a, const float* x, float* y,
-                                                                       int n) { saxpy(n, a, x, 1, y, 1); }};
+    return {protocol::Blas::Maker::OpenBlas,
+            std::make_shared<SharedLibrary>(std::vector<std::string>{"libopenblas.so.0"})};
 }
 
 void extension::configure(const protocol::LaunchOptions& options, const ProgressListener& listener) {
@@ -68,11 +53,7 @@ std::optional<protocol::Finding> extension::explain_fault(const protocol::Proble
                                                           const std::vector<void*>& addresses) {
     const std::optional<engine::Fault>& fault = engine::last_fault();
     if (!fault) return std::nullopt;
-    std::vector<engine::NamedBuffer> buffers;
-    for (const protocol::Buffer& buffer : problem.buffers)
-        buffers.push_back({buffer.name, addresses.at(buffers.size()), buffer.bytes(),
-                           with_element_type(buffer.type, [](auto element) { return sizeof element; })});
-    return engine::explain_fault(*fault, buffers);
+    return runner::explain_fault(*fault, problem.buffers, addresses);
 }
 
 }  // namespace hiplab::runner

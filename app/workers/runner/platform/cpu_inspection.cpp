@@ -4,7 +4,7 @@
 #include "engine/checking/checker.hpp"
 #include "engine/counting/watching.hpp"
 #include "engine/engine.hpp"
-#include "workers/runner/platform/cpu_stage.hpp"
+#include "workers/runner/platform/cpu_buffers.hpp"
 #include "workers/runner/workspace.hpp"
 
 namespace hiplab::runner {
@@ -33,16 +33,11 @@ class Inspector {
 public:
     Inspector(const protocol::Problem& problem, const protocol::KernelCall& call, bool runs_every_block,
               const extension::Services& services)
-        : problem_(problem), call_(call), services_(services), stage_(problem, runs_every_block, services) {}
+        : problem_(problem), call_(call), services_(services), memory_(problem, runs_every_block, services) {}
 
     protocol::Report check() const {
         engine::Checker checker;
-        for (std::size_t i = 0; i < stage_.buffers.size(); ++i) {
-            const protocol::Buffer& buffer = problem_.buffers[i];
-            checker.add({engine::Region::Kind::Device, stage_.buffers[i], engine::gap_size()});
-            if (is_input(buffer.role) || buffer.start != protocol::Buffer::unset)
-                checker.excuse_unset(stage_.addresses[i]);
-        }
+        memory_.introduce(checker);
         bool has_stopped = false;
         watch(engine::Mode::Check, call_.rounds, [&](const engine::GridLaunch& launch) -> engine::Outcome {
             if (has_stopped) return std::nullopt;
@@ -62,7 +57,7 @@ public:
         protocol::Profile sum;
         watch(engine::Mode::CountWritten, call_.rounds, [&](const engine::GridLaunch& launch) {
             protocol::Profile part;
-            const engine::Outcome fault = engine::count_launch(launch, stage_.buffers, listener(), part);
+            const engine::Outcome fault = engine::count_launch(launch, memory_.buffers, listener(), part);
             sum.add(part);
             return fault;
         });
@@ -73,7 +68,7 @@ public:
     std::vector<protocol::Demand> sample(engine::Mode mode) const {
         std::vector<protocol::Demand> demands;
         watch(mode, 1, [&](const engine::GridLaunch& launch) {
-            return engine::sample_launch(launch, stage_.buffers, demands.emplace_back());
+            return engine::sample_launch(launch, memory_.buffers, demands.emplace_back());
         });
         return demands;
     }
@@ -81,8 +76,8 @@ public:
     protocol::Owners map_owners(std::size_t output) const {
         protocol::Owners owners;
         watch_focus(UINT64_MAX, [&](const engine::GridLaunch& launch) {
-            return engine::map_owners(launch, stage_.buffers, output, stage_.element_bytes[output], listener(),
-                                      owners);
+            return engine::map_owners(launch, memory_.buffers, output, memory_.element_bytes[output],
+                                      listener(), owners);
         });
         return owners;
     }
@@ -90,7 +85,7 @@ public:
     protocol::Trace trace(std::uint64_t block, std::uint32_t thread) const {
         protocol::Trace trace;
         watch_focus(most_threads_before_trace, [&](const engine::GridLaunch& launch) {
-            return engine::trace_block(launch, stage_.buffers, stage_.element_bytes, block, thread, trace);
+            return engine::trace_block(launch, memory_.buffers, memory_.element_bytes, block, thread, trace);
         });
         return trace;
     }
@@ -102,7 +97,7 @@ private:
         protocol::KernelCall call = call_;
         call.rounds = rounds;
         const Watching watching(mode, std::move(watcher));
-        services_.run(call, stage_.addresses);
+        services_.run(call, memory_.addresses);
     }
 
     void watch_focus(std::uint64_t most_threads_before, const engine::Watcher& watcher) const {
@@ -113,14 +108,14 @@ private:
             if (pass > call_.focus || volume_of(launch.grid) > most_threads_before / volume_of(launch.block))
                 return std::nullopt;
             protocol::Profile unused;
-            return engine::count_launch(launch, stage_.buffers, listener(), unused);
+            return engine::count_launch(launch, memory_.buffers, listener(), unused);
         });
     }
 
     const protocol::Problem& problem_;
     const protocol::KernelCall& call_;
     const extension::Services& services_;
-    Stage stage_;
+    EngineBuffers memory_;
 };
 
 }  // namespace

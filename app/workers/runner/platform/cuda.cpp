@@ -22,11 +22,6 @@ constexpr const char* hip_builtins =
 #include <hip_builtins.inc>
     ;
 
-void check_cublas(cublasStatus_t status) {
-    if (status != CUBLAS_STATUS_SUCCESS)
-        throw hiplab::MachineError("cuBLAS failed with status " + std::to_string(status));
-}
-
 }  // namespace
 
 hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
@@ -88,31 +83,14 @@ std::vector<std::string> compile_options(const std::string& architecture) {
 
 std::string prepare_source(std::string& source) { return hip_builtins + inline_builtin_headers(source); }
 
-Library load_library() {
-    const auto library = std::make_shared<SharedLibrary>(
-        std::vector<std::string>{"libcublas.so." + std::to_string(CUBLAS_VER_MAJOR)});
-    cublasHandle_t created = nullptr;
-    check_cublas(library->function<decltype(cublasCreate_v2)>("cublasCreate_v2")(&created));
-    const std::shared_ptr<cublasContext> handle(
-        created, [library, destroy = library->function<decltype(cublasDestroy_v2)>("cublasDestroy_v2")](
-                     cublasHandle_t old) { destroy(old); });
-    static constexpr float one = 1, zero = 0;
-    // cuBLAS is column-major, and the transpose of a × b is the product of the transposes in reverse. A new
-    // handle computes in full single precision, not TF32, as the lesson's kernels do.
-    return {
-        [handle, sgemm = library->function<decltype(cublasSgemm_v2)>("cublasSgemm_v2")](
-            const float* a, const float* b, float* c, int n) {
-            check_cublas(sgemm(handle.get(), CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, b, n, a, n, &zero, c, n));
-        },
-        [handle, sgeam = library->function<decltype(cublasSgeam)>("cublasSgeam")](const float* in, float* out,
-                                                                                  int width, int height) {
-            check_cublas(sgeam(handle.get(), CUBLAS_OP_T, CUBLAS_OP_N, height, width, &one, in, width, &zero,
-                               out, height, out, height));
-        },
-        [handle, saxpy = library->function<decltype(cublasSaxpy_v2)>("cublasSaxpy_v2")](float a, const float* x,
-                                                                                        float* y, int n) {
-            check_cublas(saxpy(handle.get(), n, &a, x, 1, y, 1));
-        }};
+protocol::Blas load_library() {
+    protocol::Blas blas{.maker = protocol::Blas::Maker::Nvidia,
+                        .library = std::make_shared<SharedLibrary>(
+                            std::vector<std::string>{"libcublas.so." + std::to_string(CUBLAS_VER_MAJOR)}),
+                        .as_is = CUBLAS_OP_N,
+                        .transposed = CUBLAS_OP_T};
+    blas.open("cublasCreate_v2", "cublasDestroy_v2");
+    return blas;
 }
 
 }  // namespace hiplab::runner::platform

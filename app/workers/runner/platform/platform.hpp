@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "protocol/library/blas.hpp"
 #include "protocol/messages.hpp"
 #include "workers/runner/hip.hpp"
 
@@ -29,14 +30,8 @@ std::string host_compiler();
 // Copies from the host to the start of a __constant__ array. False if there is none of that name and room.
 bool fill_variable(hipModule_t module, const std::string& name, const void* values, std::size_t bytes);
 
-// The device's BLAS, on row-major matrices and vectors in device memory.
-struct Library {
-    std::function<void(const float* a, const float* b, float* c, int n)> gemm;
-    std::function<void(const float* in, float* out, int width, int height)> transpose;
-    std::function<void(float a, const float* x, float* y, int n)> saxpy;
-};
 // Throws MachineError if it is not installed.
-Library load_library();
+protocol::Blas load_library();
 
 }  // namespace hiplab::runner::platform
 

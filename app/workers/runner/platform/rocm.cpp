@@ -13,19 +13,6 @@
 namespace hiplab::runner::platform {
 namespace {
 
-// Debian 12 packages no rocBLAS, not even its headers, so these declarations stand in for them.
-using RocblasHandle = struct RocblasState*;
-using CreateHandle = int(RocblasHandle*);
-using DestroyHandle = int(RocblasHandle);
-using Sgemm = int(RocblasHandle, int transpose_a, int transpose_b, int m, int n, int k, const float* alpha,
-                  const float* a, int a_stride, const float* b, int b_stride, const float* beta, float* c,
-                  int c_stride);
-using Sgeam = int(RocblasHandle, int transpose_a, int transpose_b, int m, int n, const float* alpha,
-                  const float* a, int a_stride, const float* beta, const float* b, int b_stride, float* c,
-                  int c_stride);
-using Saxpy = int(RocblasHandle, int n, const float* alpha, const float* x, int x_step, float* y, int y_step);
-constexpr int no_transpose = 111, transposed = 112;
-
 // The rocBLAS beside the HIP runtime comes first: one from another ROCm would bring a second runtime with it.
 std::vector<std::string> rocblas_names() {
     Dl_info runtime{};
@@ -37,10 +24,6 @@ std::vector<std::string> rocblas_names() {
             names.push_back((folder / "librocblas.so") += suffix);
     }
     return names;
-}
-
-void check_rocblas(int status) {
-    if (status != 0) throw MachineError("rocBLAS failed with status " + std::to_string(status));
 }
 
 }  // namespace
@@ -71,29 +54,10 @@ std::vector<std::string> compile_options(const std::string& architecture) {
 
 std::string prepare_source(std::string& source) { return inline_builtin_headers(source); }
 
-Library load_library() {
-    const auto library = std::make_shared<SharedLibrary>(rocblas_names());
-    RocblasHandle created = nullptr;
-    check_rocblas(library->function<CreateHandle>("rocblas_create_handle")(&created));
-    const std::shared_ptr<RocblasState> handle(
-        created, [library, destroy = library->function<DestroyHandle>("rocblas_destroy_handle")](
-                     RocblasHandle old) { destroy(old); });
-    static constexpr float one = 1, zero = 0;
-    // rocBLAS is column-major, and the transpose of a × b is the product of the transposes in reverse.
-    return {
-        [handle, sgemm = library->function<Sgemm>("rocblas_sgemm")](const float* a, const float* b, float* c,
-                                                                    int n) {
-            check_rocblas(
-                sgemm(handle.get(), no_transpose, no_transpose, n, n, n, &one, b, n, a, n, &zero, c, n));
-        },
-        [handle, sgeam = library->function<Sgeam>("rocblas_sgeam")](const float* in, float* out, int width,
-                                                                    int height) {
-            check_rocblas(sgeam(handle.get(), transposed, no_transpose, height, width, &one, in, width, &zero,
-                                out, height, out, height));
-        },
-        [handle, saxpy = library->function<Saxpy>("rocblas_saxpy")](float a, const float* x, float* y, int n) {
-            check_rocblas(saxpy(handle.get(), n, &a, x, 1, y, 1));
-        }};
+protocol::Blas load_library() {
+    protocol::Blas blas{protocol::Blas::Maker::Amd, std::make_shared<SharedLibrary>(rocblas_names())};
+    blas.open("rocblas_create_handle", "rocblas_destroy_handle");
+    return blas;
 }
 
 }  // namespace hiplab::runner::platform

@@ -1,0 +1,133 @@
+// hiplab bench
+#include "lab/measure/benchmark.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/units.hpp"
+#include "cli/json.hpp"
+#include "cli/settings.hpp"
+#include "cli/shared_flags.hpp"
+#include "estimate/wording.hpp"
+#include "lab/launch/sessions/session.hpp"
+#include "lab/report/metrics.hpp"
+#include "lab/report/wording.hpp"
+
+namespace hiplab::cli {
+namespace {
+
+std::vector<lab::Request> make_requests(const Options& options) {
+    if (options.lesson) return {make_request(options, read_lesson(options))};
+    for (const auto& [flag, value] : {std::pair("--size", options.size), std::pair("--kernel", options.kernel),
+                                      std::pair("--image", options.image)})
+        with_flag(flag, value, [](const std::string&) { throw InputError("name the lesson that it is for."); });
+    const course::Course course = read_course(options);
+    print_mistakes(course);
+    std::vector<lab::Request> requests;
+    for (const auto& lesson : course.lessons) {
+        if (lesson->tuned()) requests.push_back(make_request(options, lesson));
+    }
+    if (requests.empty()) throw InputError("no lesson has a variant called tuned. Name the one to time.");
+    return requests;
+}
+
+void print_ceiling(const lab::Request& request, lab::Ceiling ceiling) {
+    fmt::print("{}\nCeiling{}: a copy moves {} GB/s, and arithmetic peaks at {} GFLOP/s.\n",
+               lab::is_measured(request) ? "Measured " + request.device.where() + "."
+                                         : estimate::describe_accuracy(*request.gpu) +
+                                               "\nNothing is timed, and no answer is checked.",
+               lab::is_measured(request) ? "" : ", from the profile", format_figure(ceiling.gb_per_s),
+               format_figure(ceiling.gflop_per_s));
+}
+
+void print_table(const lab::Benchmark& bench) {
+    const auto print_row = [](const auto&... cells) {
+        fmt::print("{:<14}{:>13}{:>10}{:>10}{:>12}{:>12}\n", cells...);
+    };
+    const auto figure = [](const std::optional<double>& value) { return value ? format_figure(*value) : ""; };
+    print_row("variant", "kernel", "GB/s", "GFLOP/s", "of library", "of ceiling");
+    for (const lab::Benchmark::Row& row : bench.rows()) {
+        const lab::Sweep::Point& point = *row.point;
+        if (!point.kernel_ms) {
+            fmt::print("{:<14}{}\n", point.request.variant->id, point.problem);
+            continue;
+        }
+        print_row(point.request.variant->id,
+                  (bench.sweep.is_measured() ? "" : "≈ ") + format_milliseconds(*point.kernel_ms),
+                  figure(row.gb_per_s), figure(row.gflop_per_s),
+                  row.of_library ? fmt::format("{:.2f}×", *row.of_library) : "",
+                  row.of_ceiling ? fmt::format("{:.1f}%", 100 * *row.of_ceiling) : "");
+    }
+    fmt::print("{}\n", lab::conclude(bench));
+    if (bench.fits_in_cache()) fmt::print("{}\n", lab::cache_caveat);
+}
+
+Json benches_json(const std::vector<lab::Benchmark>& benches) {
+    Json list = Json::array();
+    for (const lab::Benchmark& bench : benches) {
+        Json document = sweep_json(bench.sweep);
+        document["ceiling"] = {{"gb_per_s", bench.ceiling.gb_per_s},
+                               {"gflop_per_s", bench.ceiling.gflop_per_s}};
+        document["fits_in_cache"] = bench.fits_in_cache();
+        for (const lab::Benchmark::Row& row : bench.rows()) {
+            Json point = point_json(*row.point);
+            point.update({{"gb_per_s", or_null(row.gb_per_s)},
+                          {"gflop_per_s", or_null(row.gflop_per_s)},
+                          {"of_library", or_null(row.of_library)},
+                          {"of_ceiling", or_null(row.of_ceiling)}});
+            document["points"].push_back(point);
+        }
+        list.push_back(document);
+    }
+    return list;
+}
+
+class BenchCommand : public Command {
+public:
+    void declare(Flags& flags, Options& options) override {
+        flags.add("lesson", options.lesson, "ID", "Leave it out for all that have a tuned variant");
+        flags.add("--kernel", options.kernel, "FILE.hip", "Your own kernel, beside the lesson's");
+        flags.add("--size", options.size, "N|WxH", "The size (default: far beyond the cache)");
+        flags.add("--image", options.image, "FILE", "The picture, for a lesson that takes one");
+        declare_timeout(flags, options);
+    }
+
+    int run(const Options& options) override {
+        std::vector<lab::Request> requests = make_requests(options);
+        lab::Survey survey = survey_for(options);
+        const lab::Device device = survey.choose(options.device.value_or(""));
+        std::vector<lab::Benchmark> benches;
+        for (lab::Request& request : requests) {
+            request.device = device;
+            if (!options.size) request.size = lab::bench_size(request);
+            benches.emplace_back(request);
+        }
+
+        lab::BlockingSession session(std::move(survey));
+        const lab::Ceiling ceiling = lab::find_ceiling(session, requests.front());
+        if (!options.json) print_ceiling(requests.front(), ceiling);
+        session.on_slow_verdict = [](const lab::Result&) {
+            fmt::print(stderr, "Waiting for the CPU loop, which checks the answer...\n");
+        };
+        bool all_timed = true;
+        for (lab::Benchmark& one : benches) {
+            const lab::Request& first = one.sweep.points.front().request;
+            if (!options.json) fmt::print("\n{}, {}\n", first.lesson->id, lab::describe_size(first));
+            std::fflush(stdout);
+            one.ceiling = ceiling;
+            while (const std::optional<lab::Request> next = one.next()) one.sweep.accept(session.run(*next));
+            if (!options.json) print_table(one);
+            all_timed &=
+                std::ranges::all_of(one.sweep.points, &std::string::empty, &lab::Sweep::Point::problem);
+        }
+        if (options.json) print_json(benches_json(benches));
+        return all_timed ? AllWell : LearnersFault;
+    }
+};
+
+const Registration<BenchCommand> bench_registration(100, "bench",
+                                                    "Time variants beside the library and the GPU's ceiling");
+
+}  // namespace
+}  // namespace hiplab::cli

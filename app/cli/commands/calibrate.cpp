@@ -1,0 +1,46 @@
+// hiplab calibrate
+#include <fmt/core.h>
+
+#include "base/os/files.hpp"
+#include "cli/command.hpp"
+#include "cli/json.hpp"
+#include "cli/settings.hpp"
+#include "lab/measure/calibration.hpp"
+
+namespace hiplab::cli {
+namespace {
+
+class CalibrateCommand : public Command {
+public:
+    void declare(Flags& flags, Options& /*options*/) override {
+        flags.add("file", file_, "OUT.toml", "Where to save it", Flags::Need::Required);
+    }
+
+    int run(const Options& options) override {
+        const std::string file = file_.value_or("");
+        require_writable(file);
+        lab::Survey survey = survey_for(options);
+        const lab::Device device = survey.choose(options.device.value_or(""));
+        if (!device.is_gpu())
+            throw MachineError("there is no GPU to calibrate: the CPU engine is not one. Run `hiplab doctor`.");
+        fmt::print(stderr, "Measuring {}. Leave it otherwise idle for a few seconds.\n", device.name());
+        lab::BlockingSession session(std::move(survey));
+        const estimate::Gpu gpu = lab::calibrate(session, device);
+        write_file(file, to_toml(gpu));
+        if (options.json) {
+            print_json({{"name", gpu.name}, {"file", file}});
+        } else {
+            fmt::print("{}\nSaved. Anyone can now estimate for this card with --gpu {}\n", to_toml(gpu), file);
+        }
+        return AllWell;
+    }
+
+private:
+    Typed file_;
+};
+
+const Registration<CalibrateCommand> calibrate_registration(110, "calibrate",
+                                                            "Measure this GPU into a profile for --gpu");
+
+}  // namespace
+}  // namespace hiplab::cli

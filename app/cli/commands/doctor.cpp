@@ -1,0 +1,152 @@
+// hiplab doctor
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/os/files.hpp"
+#include "cli/json.hpp"
+#include "cli/settings.hpp"
+#include "cli/shared_flags.hpp"
+#include "grade/sandbox_client.hpp"
+#include "gui/desktop/desktop.hpp"
+#include "lab/doctor/self_test.hpp"
+
+namespace hiplab::cli {
+namespace {
+
+using Lessons = std::vector<std::shared_ptr<const course::Lesson>>;
+
+void print_checks(const std::vector<lab::Diagnosis>& checks) {
+    for (const lab::Diagnosis& check : checks) {
+        constexpr std::array states{"ok", "--", "MISSING"};
+        fmt::print("{:<9}{:<21}{}\n", states.at(static_cast<std::size_t>(check.state)), check.name,
+                   check.detail);
+        // One that a later line gives is said there, beside its cause.
+        const auto later =
+            std::ranges::count(&check + 1, checks.data() + checks.size(), check.mend, &lab::Diagnosis::mend);
+        if (!check.mend.empty() && later == 0) fmt::print("{:30}To mend: {}\n", "", check.mend);
+    }
+    fmt::print("\n");
+}
+
+void try_lessons(const Lessons& lessons, const lab::Request& base, lab::BlockingSession& session,
+                 lab::SelfTest& test, bool prints) {
+    for (const auto& lesson : lessons) {
+        std::fflush(stdout);
+        const std::size_t before = test.trials.size(), failed_before = test.failures();
+        lab::Request request = base;
+        request.lesson = lesson;
+        test.try_lesson(request, session);
+        if (!prints) continue;
+        const std::size_t count = test.trials.size() - before, failed = test.failures() - failed_before;
+        fmt::print("{:<9}{:<21}{} of {} right\n", failed == 0 ? "ok" : "FAILED", lesson->id, count - failed,
+                   count);
+        for (std::size_t i = before; i < test.trials.size(); ++i) {
+            const lab::SelfTest::Trial& trial = test.trials[i];
+            if (!trial.passed) fmt::print("{:30}{}, at {}: {}\n", "", trial.variant, trial.size, trial.detail);
+        }
+    }
+    test.save(test.summary());
+    if (prints) fmt::print("\n{} The report is {}.\n", test.summary(), test.report);
+}
+
+Json doctor_json(const std::vector<lab::Diagnosis>& checks, bool usable,
+                 const std::optional<lab::SelfTest>& self_test) {
+    Json list = Json::array();
+    for (const lab::Diagnosis& check : checks) {
+        constexpr std::array states{"found", "absent", "missing"};
+        list.push_back({{"name", check.name},
+                        {"state", states.at(static_cast<std::size_t>(check.state))},
+                        {"detail", check.detail},
+                        {"mend", check.mend.empty() ? Json() : Json(check.mend)}});
+    }
+    Json document{{"usable", usable}, {"checks", list}};
+    if (self_test) {
+        Json trials = Json::array();
+        for (const lab::SelfTest::Trial& trial : self_test->trials) {
+            trials.push_back({{"lesson", trial.lesson},
+                              {"variant", trial.variant},
+                              {"size", trial.size},
+                              {"passed", trial.passed},
+                              {"detail", trial.detail},
+                              {"kernel_ms", or_null(trial.kernel_milliseconds)}});
+        }
+        document["self_test"] = {{"device", self_test->device.id()},
+                                 {"passed", self_test->failures() == 0},
+                                 {"report", self_test->report},
+                                 {"trials", trials}};
+    }
+    return document;
+}
+
+class DoctorCommand : public Command {
+public:
+    void declare(Flags& flags, Options& options) override {
+        flags.add_switch("--self-test", self_test_, "Also run every lesson on the device, and write a report");
+        flags.add("--report", report_, "OUT.md", "The self-test's report (default: hiplab-self-test.md)");
+        flags.add("--only", only_, "LESSON", "Test only that lesson");
+        declare_timeout(flags, options);
+    }
+
+    int run(const Options& options) override {
+        const Lessons lessons = lessons_to_test(options);
+        const std::string report = report_.value_or("hiplab-self-test.md");
+        if (self_test_) require_writable(report);
+        lab::Request base{.gpu = read_gpu(options)};
+        base.timeout_seconds = read_timeout(options).value_or(base.timeout_seconds);
+        base.options.wavefront = read_wavefront(options);
+
+        lab::Survey survey = survey_for(options);
+        std::vector<lab::Diagnosis> checks = lab::diagnose(survey);
+        checks.push_back(grade::diagnose_sandbox());
+        checks.push_back(gui::diagnose_display());
+        const bool usable = !survey.devices.empty();
+        if (!options.json) print_checks(checks);
+        if (usable) base.device = survey.choose(options.device.value_or(""));
+        // With --device, the other backends were not asked.
+        const std::string outcome = usable           ? "Kernels will run on " + base.device.name() + "."
+                                    : options.device ? "There is no device " + *options.device + "."
+                                                     : "No device can run kernels.";
+        if (!options.json) fmt::print("{}\n", outcome);
+
+        std::optional<lab::SelfTest> test;
+        if (self_test_) {
+            test = {base.device, report, lab::describe_machine(HIPLAB_VERSION, checks)};
+            if (usable) {
+                lab::BlockingSession session(std::move(survey));
+                try_lessons(lessons, base, session, *test, !options.json);
+            } else {
+                // What was found of the machine is all the more worth sending.
+                write_file(report, "# hiplab's self-test\n\n" + outcome + "\n\n" + test->preamble);
+                if (!options.json) fmt::print("The report is {}.\n", report);
+                test.reset();
+            }
+        }
+        if (options.json) print_json(doctor_json(checks, usable, test));
+        return usable && (!test || test->failures() == 0) ? AllWell : MachinesFault;
+    }
+
+private:
+    Lessons lessons_to_test(const Options& options) const {
+        if (!self_test_) {
+            if (report_ || options.timeout || !only_.empty())
+                throw InputError("--report, --only and --timeout are for `hiplab doctor --self-test`.");
+            return {};
+        }
+        const course::Course course = read_course(options);
+        print_mistakes(course);
+        Lessons lessons;
+        for (const std::string& id : only_) lessons.push_back(course.lesson(id));
+        return lessons.empty() ? course.lessons : lessons;
+    }
+
+    bool self_test_ = false;
+    Typed report_;
+    std::vector<std::string> only_;
+};
+
+const Registration<DoctorCommand> doctor_registration(
+    40, "doctor", "Say what this machine has, and how to get what it lacks");
+
+}  // namespace
+}  // namespace hiplab::cli

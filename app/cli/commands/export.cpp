@@ -1,0 +1,44 @@
+// hiplab export
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "cli/json.hpp"
+#include "cli/settings.hpp"
+#include "cli/shared_flags.hpp"
+#include "lab/export/standalone.hpp"
+
+namespace hiplab::cli {
+namespace {
+
+class ExportCommand : public Command {
+public:
+    void declare(Flags& flags, Options& options) override {
+        declare_lesson_launch(flags, options);
+        flags.add("folder", folder_, "DIR", "Where to put it, with its Makefile", Flags::Need::Required);
+    }
+
+    int run(const Options& options) override {
+        const std::filesystem::path folder = folder_.value_or("");
+        const std::vector<std::filesystem::path> files =
+            lab::export_program(make_request(options, read_lesson(options)), folder);
+        if (options.json) {
+            print_created_json(files);
+            return AllWell;
+        }
+        std::vector<std::string> names;
+        names.reserve(files.size());
+        for (const std::filesystem::path& file : files) names.push_back(file.filename());
+        fmt::print(
+            "The program is in {}: {}.\nRun `make help` there to see how to build, run and profile it.\n",
+            folder.string(), join(names, ", "));
+        return AllWell;
+    }
+
+private:
+    Typed folder_;
+};
+
+const Registration<ExportCommand> export_registration(70, "export", "Write a launch as a program of its own");
+
+}  // namespace
+}  // namespace hiplab::cli

@@ -1,0 +1,53 @@
+// hiplab glossary
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/json.hpp"
+#include "cli/settings.hpp"
+#include "course/glossary.hpp"
+
+namespace hiplab::cli {
+namespace {
+
+Json entries_json(const std::vector<course::Entry>& entries) {
+    Json list = Json::array();
+    for (const course::Entry& entry : entries) {
+        list.push_back({{"heading", entry.heading}, {"text", entry.text}, {"lesson", entry.lesson}});
+        if (!entry.is_question) list.back().update({{"amd", entry.amd}, {"nvidia", entry.nvidia}});
+    }
+    return list;
+}
+
+class GlossaryCommand : public Command {
+public:
+    void declare(Flags& flags, Options& /*options*/) override {
+        flags.add("words", words_, "TEXT", "Leave them out to list everything");
+    }
+
+    int run(const Options& options) override {
+        const course::Course course = read_course(options);
+        print_mistakes(course);
+        const std::vector<course::Entry> entries = search_glossary(course, join(words_, " "));
+        if (options.json) {
+            print_json(entries_json(entries));
+            return AllWell;
+        }
+        if (entries.empty())
+            fmt::print("Nothing in the glossary has those words. `hiplab glossary` lists it all.\n");
+        for (const course::Entry& entry : entries) {
+            fmt::print("{}  (lesson {})\n{}\n", entry.heading, entry.lesson, trim(entry.text));
+            if (!entry.is_question) fmt::print("AMD: {}. NVIDIA: {}.\n", entry.amd, entry.nvidia);
+            fmt::print("\n");
+        }
+        return AllWell;
+    }
+
+private:
+    std::vector<std::string> words_;
+};
+
+const Registration<GlossaryCommand> glossary_registration(130, "glossary", "Look up a term or a question");
+
+}  // namespace
+}  // namespace hiplab::cli

@@ -1,0 +1,49 @@
+// hiplab hand-in
+#include "course/saved/hand_in.hpp"
+
+#include <fmt/core.h>
+
+#include "base/user_files.hpp"
+#include "cli/command.hpp"
+#include "cli/json.hpp"
+#include "cli/settings.hpp"
+
+namespace hiplab::cli {
+namespace {
+
+class HandInCommand : public Command {
+public:
+    void declare(Flags& flags, Options& /*options*/) override {
+        flags.add("folder", folder_, "DIR", "A new folder", Flags::Need::Required);
+    }
+
+    int run(const Options& options) override {
+        const course::Course course = read_course(options);
+        print_mistakes(course);
+        course::Progress progress(user_folder());
+        try {
+            progress.sync();
+        } catch (const InputError& error) {
+            fmt::print(stderr, "hiplab: {} The summary leaves out your answers.\n", error.what());
+        }
+        if (const std::string message = progress.take_message(); !message.empty())
+            fmt::print(stderr, "hiplab: {}\n", message);
+        const std::vector<std::filesystem::path> files =
+            course::hand_in(course, progress, folder_.value_or(""));
+        if (options.json) {
+            print_created_json(files);
+        } else {
+            for (const std::filesystem::path& file : files) fmt::print("{}\n", file.string());
+        }
+        return AllWell;
+    }
+
+private:
+    Typed folder_;
+};
+
+const Registration<HandInCommand> hand_in_registration(
+    140, "hand-in", "Copy your answers and kernels to a folder for your teacher");
+
+}  // namespace
+}  // namespace hiplab::cli

@@ -1,0 +1,228 @@
+// hiplab launch
+#include <fmt/core.h>
+
+#include "base/os/files.hpp"
+#include "base/units.hpp"
+#include "cli/json.hpp"
+#include "cli/printing.hpp"
+#include "cli/settings.hpp"
+#include "cli/shared_flags.hpp"
+#include "lab/launch/executors/executor.hpp"
+#include "lab/launch/sessions/session.hpp"
+#include "lab/report/png.hpp"
+#include "lab/report/wording.hpp"
+
+namespace hiplab::cli {
+namespace {
+
+void print_timings(const lab::Result& result) {
+    const auto print_row = [](const char* name, const std::optional<protocol::Timing>& timing,
+                              const std::string& remark) {
+        if (!timing) return;
+        fmt::print("  {:<10}{:>11}  {:<16}{}\n", name, format_milliseconds(timing->median), remark,
+                   lab::describe_spread(*timing));
+    };
+    const lab::Device& device = result.request.device;
+    fmt::print("\nMeasured {}:\n", device.where());
+    print_row("compile", result.timings.compile, "");
+    print_row("upload", result.timings.upload, "");
+    print_row("kernel", result.timings.kernel, lab::describe_rate(result));
+    print_row("download", result.timings.download, "");
+    if (result.verdict)
+        print_row("CPU loop", protocol::Timing{.median = result.verdict->loop_milliseconds, .samples = 1},
+                  "one core");
+    if (result.waited_seconds > 0)
+        fmt::print("Before that, it waited {} for the device.\n",
+                   format_milliseconds(result.waited_seconds * 1e3));
+    if (!device.is_gpu() || result.fits_in_cache())
+        fmt::print("{}\n", device.is_gpu() ? lab::cache_caveat : lab::cpu_time_caveat);
+}
+
+void print_text(const lab::Result& result, bool is_checked) {
+    print_heading(result, ", on " + result.request.device.name());
+    if (!result.printed.empty()) {
+        fmt::print("\nThe {} printed:\n{}{}", lab::executor_of(*result.request.variant).noun, result.printed,
+                   result.printed.ends_with('\n') ? "" : "\n");
+        if (result.printed_more) fmt::print("(and more, which was not kept)\n");
+    }
+    if (!result.has_right_answer()) return;
+    const bool is_lucky = result.has_right_answer() == true && !result.findings.empty();
+    fmt::print("\n{}. {}\n",
+               result.is_correct() ? "Correct"
+               : is_lucky          ? "Right only by luck"
+                                   : "Wrong",
+               lab::explain_verdict(result));
+    if (is_checked && result.findings.empty()) fmt::print("The checker found nothing wrong.\n");
+    if (!result.program) print_timings(result);
+}
+
+struct Inspected {
+    bool is_profiled = false;
+    std::optional<protocol::Profile> profile;  // A library has none.
+    std::optional<estimate::Estimate> estimate;
+    std::optional<std::vector<protocol::Finding>> notes;  // If it was checked.
+};
+
+// It says on standard error why there are no counts, or only a sample's.
+std::optional<protocol::Profile> count_work(lab::Session& session, const lab::Request& request) {
+    if (!request.variant->has_code()) return std::nullopt;
+    const auto tell = [](const char* outcome, const lab::Result& failed) {
+        if (failed.trouble && failed.trouble->cause == lab::Trouble::Cause::Machine)
+            throw MachineError(failed.trouble->reason);
+        fmt::print(stderr, "hiplab: {} ({}).\n", outcome,
+                   failed.trouble ? failed.trouble->reason : lab::describe_finding(failed.findings.at(0)));
+    };
+    const lab::Session::Counted counted = session.count(request, lab::Patience::TimeLimit);
+    if (counted.failed) tell("counting a sample, since not every block can be counted", *counted.failed);
+    if (const auto* profile = counted.result.insight_as<protocol::Profile>()) return *profile;
+    tell("there are no counts", counted.result);
+    return std::nullopt;
+}
+
+void add_timings(const lab::Result& result, Json& document) {
+    const protocol::Timings& timings = result.timings;
+    for (const auto& [name, timing] :
+         {std::pair("compile", timings.compile), std::pair("upload", timings.upload),
+          std::pair("kernel", timings.kernel), std::pair("download", timings.download)}) {
+        document["timings_ms"][name] =
+            or_null(timing, [](const protocol::Timing& time) { return time.median; });
+        document["spread_ms"][name] = or_null(timing, [](const protocol::Timing& time) {
+            return Json{{"lower_quartile", time.lower_quartile},
+                        {"upper_quartile", time.upper_quartile},
+                        {"samples", time.samples}};
+        });
+    }
+    document["timings_ms"]["cpu_loop"] =
+        or_null(result.verdict, [](const protocol::Verdict& verdict) { return verdict.loop_milliseconds; });
+    document["timings_are"] = "measured " + result.request.device.where();
+    document["waited_ms"] = result.waited_seconds * 1e3;
+    document["gb_per_s"] = or_null(result.gigabytes_per_second());
+    document["gflop_per_s"] = or_null(result.gigaflops());
+    document["fits_in_cache"] = result.request.device.is_gpu() ? Json(result.fits_in_cache()) : Json();
+}
+
+void add_verdict(const lab::Result& result, Json& document) {
+    document["correct"] = result.is_correct();
+    for (const char* key : {"elements", "wrong_elements", "unwritten_elements", "first_wrong"})
+        document[key] = nullptr;
+    if (!result.has_right_answer()) return;
+    document["verdict"] = lab::explain_verdict(result);
+    if (!result.verdict) {
+        // For scripts, a program's own test of its answer counts as one element.
+        document.update({{"elements", 1},
+                         {"wrong_elements", result.has_right_answer() == true ? 0 : 1},
+                         {"unwritten_elements", 0}});
+        return;
+    }
+    document["elements"] = result.verdict->elements;
+    document["wrong_elements"] = result.verdict->wrong;
+    document["unwritten_elements"] = result.verdict->unwritten;
+    document["first_wrong"] = or_null(result.verdict->first_wrong, [&](const protocol::WrongElement& first) {
+        return Json{{"buffer", result.request.variant->task.buffers.at(first.buffer).name},
+                    {"index", first.index},
+                    {"expected", first.expected},
+                    {"got", first.unwritten ? Json() : Json(first.got)},
+                    {"unwritten", first.unwritten}};
+    });
+}
+
+Json result_json(const lab::Result& result, const Inspected& inspected) {
+    Json document = launch_json(result);
+    document["device"] = result.request.device.id();
+    add_verdict(result, document);
+    add_timings(result, document);
+    document["printed"] = result.printed;
+    document["printed_more"] = result.printed_more;
+    document["checked"] = inspected.notes.has_value();
+    if (inspected.notes) document["notes"] = findings_json(*inspected.notes);
+    if (inspected.is_profiled) {
+        document["counters"] = or_null(inspected.profile, profile_json);
+        document["estimate"] = estimate_json(*result.request.gpu, inspected.estimate);
+    }
+    return document;
+}
+
+class LaunchCommand : public Command {
+public:
+    void declare(Flags& flags, Options& options) override {
+        declare_lesson_launch(flags, options);
+        flags.add("--output", output_, "OUT.png", "Save the output as an 8-bit gray PNG");
+        flags.add_switch("--profile", profile_, "Also count what the kernel does, and estimate a GPU's time");
+        flags.add_switch(
+            "--check", check_,
+            "Also look for races, stray accesses and other silent faults, at a small size unless one is given");
+        declare_shuffle(flags, options);
+    }
+
+    int run(const Options& options) override {
+        lab::Request request = make_request(options, read_lesson(options));
+        if (check_ && !options.size && !options.image) request.size = request.lesson->small_size;
+        with_flag("--output", output_, [&](const std::string& file) {
+            require_writable(file);
+            std::error_code ignored;
+            if (options.image && std::filesystem::equivalent(file, *options.image, ignored))
+                throw InputError("that is the input picture, which would be lost.");
+        });
+        if (!request.variant->has_buffers())
+            refuse_route(
+                options,
+                "this variant is a whole program, which runs on the machine that hiplab is on. `hiplab "
+                "export` writes it out, to build elsewhere.");
+        request.options.previews = output_.has_value();
+        lab::Survey survey = survey_for(options);
+        request.device = survey.choose(options.device.value_or(options.shuffle ? "cpu" : ""));
+        with_flag("--shuffle", options.shuffle, [&](const std::string&) {
+            if (request.device.is_gpu())
+                throw InputError("only the CPU engine's order can be chosen. Leave out --device.");
+        });
+        if (request.variant->kernel() == nullptr && (options.block || options.grid)) {
+            fmt::print(stderr,
+                       "hiplab: the {} chooses its own launch shape, so --block and --grid have no effect.\n",
+                       lab::executor_of(*request.variant).noun);
+        }
+        if (request.device.is_gpu() && options.wavefront && !profile_ && !check_) {
+            fmt::print(stderr, "hiplab: --wavefront is for --device cpu. This GPU's have {} lanes.\n",
+                       request.device.info.wavefront);
+        }
+
+        lab::BlockingSession session(std::move(survey));
+        session.on_slow_verdict = [](const lab::Result& so_far) {
+            fmt::print(stderr,
+                       "The kernel took {}. The serial CPU loop is still working out the answer to check it "
+                       "against.\n",
+                       format_milliseconds(so_far.timings.kernel.value().median));
+        };
+        const auto [result, check] = check_
+                                         ? session.run_checked(request, lab::Session::AfterFindings::ShowAnswer)
+                                         : lab::Session::Checked{session.run(request)};
+        Inspected inspected{profile_};
+        if (check && check->has_report) inspected.notes = check->notes;
+        if (result.trouble) throw_trouble(*result.trouble, options, result.request);
+        if (output_ && !result.outputs.empty()) lab::save_png(result, *output_);
+        if (profile_ && (result.findings.empty() || result.has_right_answer().has_value())) {
+            inspected.profile = count_work(session, request);
+            inspected.estimate =
+                session.run(lab::inspection_of(request, {protocol::Inspection::Kind::Demand})).estimate;
+        }
+        if (options.json) {
+            print_json(result_json(result, inspected));
+        } else {
+            print_text(result, inspected.notes.has_value());
+            if (inspected.profile) print_profile(*inspected.profile, request.variant->source);
+            if (inspected.estimate) print_estimate(*request.gpu, *inspected.estimate);
+        }
+        print_findings({result.findings, inspected.notes.value_or(std::vector<protocol::Finding>())},
+                       request.variant->file);
+        return result.is_correct() ? AllWell : LearnersFault;
+    }
+
+private:
+    Typed output_;
+    bool profile_ = false, check_ = false;
+};
+
+const Registration<LaunchCommand> launch_registration(50, "launch",
+                                                      "Run a lesson's kernel, check its answer and time it");
+
+}  // namespace
+}  // namespace hiplab::cli

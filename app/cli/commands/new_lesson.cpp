@@ -1,0 +1,56 @@
+// hiplab new-lesson
+#include <fmt/core.h>
+
+#include "base/os/files.hpp"
+#include "cli/command.hpp"
+#include "cli/json.hpp"
+#include "cli/settings.hpp"
+
+namespace hiplab::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+class NewLessonCommand : public Command {
+public:
+    void declare(Flags& flags, Options& /*options*/) override {
+        flags.add("folder", folder_, "DIR", "A new folder, whose name becomes the lesson's id",
+                  Flags::Need::Required);
+    }
+
+    int run(const Options& options) override {
+        const fs::path folder = folder_.value_or(""), model = data_folder() / "assets" / "lesson-template";
+        std::error_code error;
+        if (fs::exists(folder, error) && (!fs::is_directory(folder, error) || !fs::is_empty(folder, error)))
+            throw InputError(folder.string() + " is there already, and is left as it is. Name a new folder.");
+
+        std::vector<fs::path> files;
+        for (const auto& entry : fs::recursive_directory_iterator(model)) {
+            if (entry.is_directory()) continue;
+            const fs::path& file = files.emplace_back(folder / entry.path().lexically_relative(model));
+            fs::create_directories(file.parent_path(), error);
+            if (error)
+                throw InputError(
+                    fmt::format("cannot make {}: {}.", file.parent_path().string(), error.message()));
+            write_file(file, read_text_file(entry.path()));
+        }
+        if (options.json) {
+            print_created_json(files);
+        } else {
+            fmt::print(
+                "The lesson is in {0}. Edit its files while `hiplab --lessons {0}` shows it, and test it with "
+                "`hiplab validate {0}`.\n",
+                folder.string());
+        }
+        return AllWell;
+    }
+
+private:
+    Typed folder_;
+};
+
+const Registration<NewLessonCommand> new_lesson_registration(160, "new-lesson",
+                                                             "Start a lesson of your own from the template");
+
+}  // namespace
+}  // namespace hiplab::cli

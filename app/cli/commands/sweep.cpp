@@ -1,0 +1,111 @@
+// hiplab sweep
+#include "lab/measure/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/foreign_text.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "cli/json.hpp"
+#include "cli/printing.hpp"
+#include "cli/settings.hpp"
+#include "cli/shared_flags.hpp"
+#include "estimate/wording.hpp"
+#include "lab/report/metrics.hpp"
+#include "lab/report/wording.hpp"
+
+namespace hiplab::cli {
+namespace {
+
+using Point = lab::Sweep::Point;
+
+void print_csv_row(const lab::Sweep& sweep, const Point& point) {
+    const lab::Request& request = point.request;
+    const auto number = [](const std::optional<double>& value) {
+        return value ? fmt::format("{}", *value) : "";
+    };
+    const protocol::Dim3 block = request.variant->kernel() == nullptr ? protocol::Dim3{0, 0, 0} : request.block;
+    fmt::print("{},{},{},{},{},{},{},{},{},{},{},{}\n", csv_text(request.variant->id), request.size.width,
+               request.size.height, block.x, block.y, sweep.is_measured() ? "measured" : "estimated",
+               csv_text(sweep.is_measured() ? request.device.name() : request.gpu->label()),
+               number(point.kernel_ms), number(point.total_ms), number(point.loop_ms), point.limited_by,
+               csv_text(point.problem));
+}
+
+void print_row(const Point& point) {
+    const lab::Request& request = point.request;
+    const auto time = [](const std::optional<double>& value) {
+        return value ? format_milliseconds(*value) : "";
+    };
+    fmt::print("{:<14}{:>12}{:>9}{:>13}{:>13}{:>13}  {}\n", request.variant->id, lab::describe_size(request),
+               request.variant->kernel() == nullptr ? "" : format_shape(request.block), time(point.kernel_ms),
+               time(point.total_ms), time(point.loop_ms),
+               point.problem.empty() ? point.limited_by : point.problem);
+}
+
+Json whole_sweep_json(const lab::Sweep& sweep) {
+    Json document = sweep_json(sweep);
+    document["conclusion"] = lab::conclude(sweep);
+    for (const lab::Sweep::Point& point : sweep.points) document["points"].push_back(point_json(point));
+    return document;
+}
+
+class SweepCommand : public Command {
+public:
+    void declare(Flags& flags, Options& options) override {
+        declare_lesson_launch(flags, options);
+        flags.add("--over", over_, "blocks|sizes|variants", "What to vary (default: blocks)");
+        flags.add_switch("--csv", csv_, "Print CSV");
+    }
+
+    int run(const Options& options) override {
+        if (csv_ && options.json) throw InputError("choose one of --csv and --json.");
+        auto over = lab::Sweep::Over::Blocks;
+        with_flag("--over", over_, [&](const std::string& text) {
+            const std::vector<std::string> names{"blocks", "sizes", "variants"};
+            const auto found = std::ranges::find_if(names, [&](const std::string& name) {
+                return name == lower_case(text) || name == lower_case(text) + "s";
+            });
+            if (found == names.end()) throw InputError(unknown_name_message("choice", text, names));
+            over = static_cast<lab::Sweep::Over>(found - names.begin());
+        });
+        with_flag("--grid", options.grid,
+                  [](const std::string&) { throw InputError("a sweep works out the grid for each point."); });
+        lab::Request request = make_request(options, read_lesson(options));
+        lab::Survey survey = survey_for(options);
+        request.device = survey.choose(options.device.value_or(""));
+
+        lab::Sweep trial(request, over);
+        if (csv_) {
+            fmt::print(
+                "variant,width,height,block_x,block_y,kind,gpu,kernel_ms,with_copies_ms,cpu_loop_ms,limited_by,"
+                "problem\n");
+        } else if (!options.json) {
+            fmt::print("{}\n{:<14}{:>12}{:>9}{:>13}{:>13}{:>13}\n",
+                       trial.is_measured() ? "Measured " + request.device.where() + "."
+                                           : estimate::describe_accuracy(*request.gpu),
+                       "variant", "size", "block", "kernel", "with copies",
+                       over == lab::Sweep::Over::Sizes ? "CPU loop" : "");
+        }
+        lab::BlockingSession session(std::move(survey));
+        for (const Point& point : trial.points) {
+            while (!point.is_done) trial.accept(session.run(trial.next().value()));
+            if (!options.json) csv_ ? print_csv_row(trial, point) : print_row(point);
+            std::fflush(stdout);
+        }
+        if (options.json) print_json(whole_sweep_json(trial));
+        if (!options.json && !csv_) fmt::print("{}\n", lab::conclude(trial));
+        return trial.fastest() != nullptr ? AllWell : LearnersFault;
+    }
+
+private:
+    Typed over_;
+    bool csv_ = false;
+};
+
+const Registration<SweepCommand> sweep_registration(90, "sweep", "Try many block shapes, sizes or variants");
+
+}  // namespace
+}  // namespace hiplab::cli

@@ -1,0 +1,116 @@
+// hiplab validate
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/os/files.hpp"
+#include "base/text.hpp"
+#include "cli/json.hpp"
+#include "cli/settings.hpp"
+#include "cli/shared_flags.hpp"
+#include "lab/teach/validation.hpp"
+
+namespace hiplab::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+void print_trial(const lab::Trial& trial) {
+    fmt::print("  {} {}\n", trial.passed ? "ok    " : "FAILED", trial.name);
+    if (!trial.detail.empty()) {
+        for (const std::string_view line : split(trim(trial.detail), '\n')) fmt::print("         {}\n", line);
+    }
+    std::fflush(stdout);
+}
+
+struct Validated {
+    std::string lesson;
+    std::vector<lab::Trial> trials;
+};
+
+Json validated_json(const std::vector<Validated>& lessons) {
+    Json list = Json::array();
+    for (const auto& [id, trials] : lessons)
+        list.push_back({{"lesson", id}, {"passed", all_passed(trials)}, {"trials", trials_json(trials)}});
+    return list;
+}
+
+class ValidateCommand : public Command {
+public:
+    void declare(Flags& flags, Options& options) override {
+        flags.add("lesson", words_, "TEXT", "Ids or folders (default: those of --lessons, or else all)");
+        flags.add("--only", only_, "ID",
+                  "Only that variant, step or exercise; or variants, steps or exercises");
+        flags.add_switch("--show", show_, "Print what passes too, and each step's explanation");
+        flags.add_switch("--untimed", untimed_, "Leave out claims that rest on this machine's clock");
+        declare_timeout(flags, options);
+    }
+
+    int run(const Options& typed) override {
+        Options options = typed;
+        const std::vector<std::string> ids = choose_lessons(options);
+        lab::Survey survey = survey_for(options);
+        lab::Request base{.device = survey.choose(options.device.value_or("")), .gpu = read_gpu(options)};
+        base.timeout_seconds = read_timeout(options).value_or(base.timeout_seconds);
+        if (base.device.remote && !options.json)
+            fmt::print("Kernels are launched on {}. Checks, counts and whole programs run on this machine.\n",
+                       base.device.name());
+        lab::BlockingSession session(std::move(survey));
+
+        std::vector<Validated> lessons;
+        ExitStatus status = AllWell;
+        for (const std::string& id : ids) {
+            std::vector<lab::Trial>& trials = lessons.emplace_back(Validated{id}).trials;
+            if (!options.json) fmt::print("{}\n", id);
+            const auto report = [&](const lab::Trial& trial) {
+                trials.push_back(trial);
+                if (!options.json && (show_ || !trial.passed)) print_trial(trial);
+                if (!trial.passed) status = std::max(status, LearnersFault);
+            };
+            try {
+                base.lesson = read_course(options, id).lesson(id);
+                lab::validate(base, session, {only_, untimed_, report});
+            } catch (const InputError& error) {
+                std::fflush(stdout);
+                fmt::print(stderr, "hiplab: {}\n", error.what());
+                trials.push_back({"its files", false, error.what()});
+                status = BadInput;
+            }
+            if (!options.json)
+                fmt::print("  {} of {} pass.\n", std::ranges::count(trials, true, &lab::Trial::passed),
+                           trials.size());
+        }
+        if (std::ranges::all_of(lessons, [](const Validated& lesson) { return lesson.trials.empty(); }))
+            throw InputError("--only " + join(only_, ", ") + ": no variant, step or exercise has that id.");
+        if (options.json) print_json(validated_json(lessons));
+        return status;
+    }
+
+private:
+    // A word that is a folder joins those of --lessons, and stands for the lessons in it.
+    std::vector<std::string> choose_lessons(Options& options) const {
+        std::vector<std::string> ids,
+            folders = words_.empty() ? options.lesson_folders : std::vector<std::string>();
+        for (const std::string& word : words_) {
+            std::error_code ignored;
+            const bool is_folder = word.find('/') != std::string::npos || fs::is_directory(word, ignored);
+            (is_folder ? folders : ids).push_back(word);
+            if (is_folder) options.lesson_folders.push_back(word);
+        }
+        const std::vector<fs::path> extra(folders.begin(), folders.end());
+        if (extra.empty() && !ids.empty()) return ids;
+        std::vector<fs::path> found = course::find_lessons(extra.empty() ? std::vector{data_folder()} : extra);
+        std::ranges::sort(found);
+        for (const fs::path& folder : found) ids.push_back(folder.filename());
+        return ids;
+    }
+
+    std::vector<std::string> words_, only_;
+    bool show_ = false, untimed_ = false;
+};
+
+const Registration<ValidateCommand> validate_registration(170, "validate",
+                                                          "Test lessons: their variants, claims and exercises");
+
+}  // namespace
+}  // namespace hiplab::cli

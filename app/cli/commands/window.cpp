@@ -1,0 +1,181 @@
+// hiplab, with no command
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/os/files.hpp"
+#include "base/os/scratch_folder.hpp"
+#include "base/text.hpp"
+#include "base/user_files.hpp"
+#include "cli/settings.hpp"
+#include "cli/shared_flags.hpp"
+#include "gui/desktop/desktop.hpp"
+
+namespace hiplab::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using LessonPointer = std::shared_ptr<const course::Lesson>;
+
+course::Preferences read_progress(gui::Startup& startup) {
+    startup.progress = std::make_shared<course::Progress>(startup.user_folder);
+    try {
+        startup.progress->sync();
+    } catch (const InputError&) {
+        return {};  // The window tries again, and says why.
+    }
+    return startup.progress->preferences();
+}
+
+class WindowCommand : public Command {
+public:
+    void declare(Flags& flags, Options& options) override {
+        flags.add("--lesson", options.lesson, "ID", "The lesson that the window opens on (default: your last)");
+        flags.add("--go", line_, "LINE", "Open on the page and the settings of a teacher's line");
+        flags.add_switch("--projector", projector_, "Open in large type, with the answers hidden");
+        declare_launch_settings(flags, options);
+        flags.add("--shuffle", options.shuffle, "SEED", "Start with wavefronts and blocks in a mixed order");
+        flags.add("--program", files_, "FILE",
+                  "Open a whole program, one with its own main(). Repeat it for more files");
+        flags.add_switch("--scene", scene_, "Play the built-in moving scene");
+        flags.add("--video", video_, "FILE", "Play a video");
+        flags.add("--camera", camera_, "DEVICE",
+                  "Play a camera: /dev/video0, or lavfi:testsrc2 for a synthetic one");
+        flags.add("--window", window_size_, "WxH", "The window's size in pixels");
+        flags.add("--theme", theme_, "dark|light", "The window's colours (default: as you left them)");
+        flags.add("--screenshot", screenshot_, "OUT.png", "Draw the first result, save the window, and exit");
+        flags.add("--widget-map", widget_map_, "FILE",
+                  "Keep FILE up to date with what is on screen, and where, for tests");
+    }
+
+    int run(const Options& options) override {
+        if (options.json) throw InputError("--json needs a command, such as `hiplab lessons --json`.");
+        gui::Startup startup{.course = read_course(options)};
+        print_mistakes(startup.course);
+        startup.lesson_folders.assign(options.lesson_folders.begin(), options.lesson_folders.end());
+        // A screenshot is the same whoever takes it, and leaves their work alone.
+        std::optional<ScratchFolder> scratch;
+        startup.user_folder = screenshot_ ? scratch.emplace().path : user_folder();
+        with_flag("--go", line_, [&](const std::string& line) {
+            if (options.lesson || sets_controls(options) || !files_.empty())
+                throw InputError(
+                    "the line gives the lesson and its settings, so leave out the flags that do too.");
+            startup.bookmark = course::parse_bookmark(line, startup.course);
+        });
+        const course::Preferences saved = read_progress(startup);
+        const LessonPointer lesson =
+            startup.bookmark ? startup.bookmark->lesson : first_lesson(startup, options, saved.lesson);
+        startup.resumes = !sets_controls(options) && !startup.bookmark && !projector_;
+        startup.projector = projector_;
+        startup.dark = saved.dark;
+        startup.source = read_source(options, *lesson);
+        startup.request = make_request(options, lesson);
+        startup.size_is_chosen = options.size.has_value();
+        startup.timeout_is_chosen = options.timeout.has_value();
+        for (const estimate::Gpu& gpu : estimate::shipped_gpus()) {
+            if (!options.gpu && gpu.id == saved.gpu) startup.request.gpu = std::make_shared<estimate::Gpu>(gpu);
+        }
+        for (const std::string& file : files_) {
+            with_flag("--program", file, [&](const std::string&) {
+                if (startup.source.kind != gui::Source::Kind::Still)
+                    throw InputError("it cannot go with --video, --camera or --scene.");
+                read_text_file(file);
+            });
+            startup.program.emplace_back(file);
+        }
+        startup.device = options.device.value_or(options.shuffle ? "cpu" : "");
+        with_flag("--shuffle", options.shuffle, [&](const std::string&) {
+            if (lab::backend_of(startup.device) != lab::Backend::Cpu)
+                throw InputError("only the CPU engine's order can be chosen. Leave out --device.");
+        });
+        startup.route = read_route(options);
+        startup.idle_seconds = read_idle(options);
+        if (!files_.empty()) refuse_route(options, "a whole program runs on this machine's CPU engine.");
+        startup.screenshot = screenshot_.value_or("");
+        startup.widget_map = widget_map_.value_or("");
+        with_flag("--screenshot", screenshot_, [](const std::string& file) { require_writable(file); });
+        with_flag("--widget-map", widget_map_, [](const std::string& file) { require_writable(file); });
+        with_flag("--theme", theme_, [&](const std::string& name) {
+            if (name != "dark" && name != "light") throw InputError("the themes are dark and light.");
+            startup.dark = name == "dark";
+        });
+        with_flag("--window", window_size_, [&](const std::string& text) {
+            const std::vector<std::uint64_t> lengths = course::parse_lengths(text, 2, "1280x720");
+            if (lengths.size() != 2 || lengths[0] < gui::min_width || lengths[1] < gui::min_height ||
+                std::ranges::max(lengths) > 8192) {
+                throw InputError(
+                    fmt::format("give a size from {}x{} to 8192x8192.", gui::min_width, gui::min_height));
+            }
+            startup.width = static_cast<int>(lengths[0]);
+            startup.height = static_cast<int>(lengths[1]);
+        });
+        gui::run_on_desktop(std::move(startup));
+        return AllWell;
+    }
+
+private:
+    bool has_source(const Options& options) const { return options.image || video_ || camera_ || scene_; }
+
+    bool sets_controls(const Options& options) const {
+        return has_source(options) || options.variant || options.kernel || options.size || options.block ||
+               options.grid || !options.knobs.empty();
+    }
+
+    // Whether it can use the source, the variant, the knobs and the kernel that were named.
+    bool suits(const course::Lesson& lesson, const Options& options, const std::string& kernel) const {
+        const auto is_wanted = [&](const auto& variant) {
+            const auto has_knob = [&](const std::string& setting) {
+                return std::ranges::count(variant->knobs, setting.substr(0, setting.find('=')),
+                                          &course::Knob::id) > 0;
+            };
+            return (options.variant ? lower_case(variant->id) == lower_case(*options.variant)
+                                    : variant == lesson.variants.front()) &&
+                   std::ranges::all_of(options.knobs, has_knob);
+        };
+        const std::string& function = lesson.variants.front()->task.kernel.function;
+        return (!has_source(options) || lesson.takes_picture()) &&
+               std::ranges::any_of(lesson.variants, is_wanted) &&
+               (!options.kernel || (lesson.variants.front()->has_buffers() &&
+                                    kernel.find(" " + function + "(") != std::string::npos));
+    }
+
+    // Flags for the controls get the first lesson that suits them, so that a command means the same every day.
+    LessonPointer first_lesson(const gui::Startup& startup, const Options& options,
+                               const std::string& last) const {
+        const std::vector<LessonPointer>& lessons = startup.course.lessons;
+        if (options.lesson) return startup.course.lesson(*options.lesson);
+        const std::string kernel = options.kernel ? read_text_file(*options.kernel) : "";
+        const std::vector<fs::path> teachers = course::find_lessons(startup.lesson_folders);
+        const auto rank = [&](const LessonPointer& lesson) {
+            const bool is_teachers = std::ranges::count(teachers, lesson->folder) > 0;
+            if (sets_controls(options))
+                return std::tuple(suits(*lesson, options, kernel),
+                                  has_source(options) && lesson->takes_picture(), !lesson->takes_colours());
+            return std::tuple(is_teachers && teachers.size() == 1, lesson->id == last, is_teachers);
+        };
+        return *std::ranges::max_element(lessons, {}, rank);
+    }
+
+    gui::Source read_source(const Options& options, const course::Lesson& lesson) const {
+        using Kind = gui::Source::Kind;
+        std::vector<gui::Source> sources;
+        if (options.image) sources.push_back({Kind::Still, *options.image});
+        if (video_) sources.push_back({Kind::Video, *video_});
+        if (camera_) sources.push_back({Kind::Camera, *camera_});
+        if (scene_) sources.push_back({Kind::Scene});
+        if (sources.empty()) return {Kind::Still, lesson.picture};
+        if (sources.size() > 1) throw InputError("choose one of --image, --video, --camera and --scene.");
+        if (!lesson.takes_picture())
+            throw InputError("--lesson " + lesson.id + ": that lesson takes no pictures.");
+        return sources.front();
+    }
+
+    Typed line_, video_, camera_, window_size_, theme_, screenshot_, widget_map_;
+    std::vector<std::string> files_;
+    bool projector_ = false, scene_ = false;
+};
+
+const Registration<WindowCommand> window_registration(0, "", "");
+
+}  // namespace
+}  // namespace hiplab::cli

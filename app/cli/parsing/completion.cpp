@@ -1,0 +1,111 @@
+// hiplab --complete WORD...
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/text.hpp"
+#include "cli/parsing/grammar.hpp"
+#include "cli/settings.hpp"
+
+namespace hiplab::cli {
+namespace {
+
+using Names = std::vector<std::string>;
+
+// What the words before the last one have settled.
+struct Context {
+    const Grammar* command = nullptr;
+    const Grammar::Word* flag = nullptr;  // If it still waits for its value.
+    std::size_t operands = 0;
+    Options options = {};  // Only the lesson, and where to look for it.
+};
+
+bool names_lesson(const Grammar::Word& word) {
+    return word.name == "lesson" || word.name == "--lesson" || word.shape == "LESSON";
+}
+
+const Grammar::Word* next_value(const Context& context) {
+    if (context.flag != nullptr) return context.flag;
+    const std::vector<Grammar::Word>& operands = context.command->operands;
+    if (context.operands < operands.size()) return &operands[context.operands];
+    return !operands.empty() && operands.back().repeats ? &operands.back() : nullptr;
+}
+
+Context read(const Grammar& grammar, const Names& typed) {
+    Context context{&grammar};
+    for (const std::string& word : typed) {
+        const Grammar& command = *context.command;
+        if (word == "=") continue;  // Bash makes three words of --flag=value.
+        if (context.flag == nullptr && word.starts_with('-')) {
+            const auto flag = std::ranges::find(command.flags, word, &Grammar::Word::name);
+            if (flag != command.flags.end() && !flag->shape.empty()) context.flag = &*flag;
+        } else if (const Grammar::Word* value = next_value(context)) {
+            if (names_lesson(*value)) context.options.lesson = word;
+            if (value->name == "--lessons") context.options.lesson_folders.push_back(word);
+            if (std::exchange(context.flag, nullptr) == nullptr) ++context.operands;
+        } else if (const auto next = std::ranges::find(command.commands, word, &Grammar::name);
+                   next != command.commands.end()) {
+            context.command = &*next;
+        }
+    }
+    return context;
+}
+
+// Those of a shape such as dark|light. In N|WxH the capitals stand for something else.
+Names choices_in(const std::string& shape) {
+    if (std::ranges::any_of(shape, [](unsigned char letter) { return std::isupper(letter); })) return {};
+    const std::vector<std::string_view> choices = split(shape, '|');
+    return {choices.begin(), choices.end()};
+}
+
+Names values_of(const Grammar::Word& word, const Options& options) {
+    Names names;
+    if (names_lesson(word)) {
+        for (const auto& lesson : read_course(options).lessons) names.push_back(lesson->id);
+    } else if (word.name == "--variant" && options.lesson) {
+        const auto lesson = read_lesson(options);
+        for (const auto& variant : lesson->variants) names.push_back(variant->id);
+    } else if ((word.name == "exercise" || word.name == "--exercise") && options.lesson) {
+        const auto lesson = read_lesson(options);
+        for (const course::Exercise& exercise : lesson->guide.exercises) names.push_back(exercise.id);
+    } else if (word.name == "--gpu") {
+        for (const estimate::Gpu& gpu : estimate::shipped_gpus()) names.push_back(gpu.id);
+    } else if (word.name == "--device") {
+        for (const lab::Backend backend : lab::all_backends) names.push_back(name_of(backend));
+    } else {
+        names = choices_in(word.shape);
+    }
+    return names;
+}
+
+Names candidates(const Context& context, const std::string& begun) {
+    Names names;
+    if (context.flag == nullptr && begun.starts_with('-')) {
+        for (const Grammar::Word& flag : context.command->flags) names.push_back(flag.name);
+    } else if (const Grammar::Word* value = next_value(context)) {
+        names = values_of(*value, context.options);
+    } else {
+        for (const Grammar& command : context.command->commands) names.push_back(command.name);
+    }
+    return names;
+}
+
+}  // namespace
+
+void print_completions(const Grammar& grammar, Names typed) {
+    if (typed.empty() || typed.back() == "=") typed.emplace_back();
+    const std::string begun = typed.back();
+    typed.pop_back();
+    if (std::ranges::count(typed, "--") > 0) return;  // The rest is for the learner's program.
+    try {
+        for (const std::string& name : candidates(read(grammar, typed), begun)) {
+            if (name.starts_with(begun)) fmt::print("{}\n", name);
+        }
+    } catch (const InputError&) {
+        // A mistyped lesson has no variants, and the middle of a line is no place to complain of it.
+        return;
+    }
+}
+
+}  // namespace hiplab::cli

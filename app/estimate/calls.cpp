@@ -1,0 +1,94 @@
+#include "estimate/calls.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/units.hpp"
+#include "protocol/library/routines.hpp"
+
+namespace hiplab::estimate {
+namespace {
+
+// Of a launch's fixed cost, the share that one pays when it is queued straight after another.
+constexpr double queued_share = 0.5;
+
+void add_terms(const Estimate& part, double times, Estimate& sum) {
+    for (const Term& term : part.terms) {
+        auto same = std::ranges::find(sum.terms, term.limit, &Term::limit);
+        if (same == sum.terms.end()) same = sum.terms.insert(same, {term.limit});
+        same->milliseconds += term.milliseconds * times;
+    }
+}
+
+Estimate estimate_passes(const Gpu& gpu, const protocol::KernelCall& call,
+                         const std::vector<protocol::Demand>& demands) {
+    std::vector<Estimate> parts;
+    for (const protocol::Pass& pass : call.passes)
+        parts.push_back(estimate_kernel(gpu, demands.at(parts.size()), pass.grid, pass.block));
+    const std::uint64_t launches = call.rounds * parts.size();
+    if (launches == 1) return parts.front();
+
+    const auto longest = std::ranges::max_element(parts, {}, &Estimate::kernel_ms);
+    Estimate sum{.limit = longest->limit, .occupancy = parts.at(call.focus).occupancy};
+    for (const Estimate& part : parts) {
+        sum.kernel_ms += part.kernel_ms * call.rounds;
+        sum.memory_bytes += part.memory_bytes * call.rounds;
+        add_terms(part, call.rounds, sum);
+    }
+    const double saved = static_cast<double>(launches - 1) * (1 - queued_share) * gpu.launch_us / 1e3;
+    sum.kernel_ms -= saved;
+    add_terms({.terms = {{Limit::Launch, saved}}}, -1, sum);
+    const std::string& name = call.passes[static_cast<std::size_t>(longest - parts.begin())].kernel.name;
+    sum.reason = fmt::format("{} launches. {}: {}", format_count(launches),
+                             parts.size() == 1 ? "In each" : "In the longest, " + name, longest->reason);
+    return sum;
+}
+
+Estimate estimate_gemm(const Gpu& gpu, double n) {
+    // Small matrices have too few tiles to fill the chip.
+    const double gflops = gpu.gemm_gflops * n * n / (n * n + gpu.gemm_half_rate_size * gpu.gemm_half_rate_size);
+    const std::vector<Term> terms{{Limit::Launch, gpu.library_call_us / 1e3},
+                                  {Limit::Library, 2 * n * n * n / gflops / 1e6}};
+    return {
+        .kernel_ms = terms[0].milliseconds + terms[1].milliseconds,
+        .limit = Limit::Library,
+        .reason = fmt::format("At this size the library reaches about {:.0f}% of its best rate of {} GFLOP/s.",
+                              100 * gflops / gpu.gemm_gflops, format_figure(gpu.gemm_gflops)),
+        .terms = terms};
+}
+
+Estimate estimate_moving(const Gpu& gpu, double bytes) {
+    const bool is_cached = bytes <= gpu.cache_bytes / 2;
+    const std::vector<Term> terms{
+        {Limit::Launch, gpu.launch_us / 1e3},
+        {Limit::Library, bytes / (is_cached ? gpu.cache_gb_per_s : gpu.memory_gb_per_s) / 1e6}};
+    return {.kernel_ms = terms[0].milliseconds + terms[1].milliseconds,
+            .limit = Limit::Library,
+            .reason = fmt::format("The library moves its {} at about the full rate of {}.", format_bytes(bytes),
+                                  is_cached ? "the cache" : "device memory"),
+            .terms = terms};
+}
+
+}  // namespace
+
+Estimate estimate_call(const Gpu& gpu, const protocol::KernelCall& call,
+                       const std::vector<protocol::Buffer>& buffers,
+                       const std::vector<protocol::Demand>& demands) {
+    Estimate estimate = estimate_passes(gpu, call, demands);
+    add_copies(gpu, buffers, estimate);
+    return estimate;
+}
+
+Estimate estimate_call(const Gpu& gpu, const protocol::LibraryCall& call,
+                       const std::vector<protocol::Buffer>& buffers, double bytes) {
+    Estimate estimate =
+        protocol::find_routine(call.routine).is_matrix_product
+            ? estimate_gemm(gpu,
+                            std::ranges::find_if_not(call.arguments, &protocol::Argument::is_buffer)->value)
+            : estimate_moving(gpu, bytes);
+    add_copies(gpu, buffers, estimate);
+    return estimate;
+}
+
+}  // namespace hiplab::estimate

@@ -1,0 +1,150 @@
+#include "estimate/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include "base/units.hpp"
+
+namespace hiplab::estimate {
+namespace {
+
+std::string explain_requests(const Gpu& gpu, const protocol::Counts& counts, protocol::Dim3 block) {
+    const double lines = counts.cache_lines / std::max(1.0, counts.global_requests());
+    if (lines > 1.4) {
+        return fmt::format("A wavefront's threads {}, so each of its memory requests is split into {} trips.",
+                           lines > 4 ? "touch places far apart" : "do not all touch neighbouring places",
+                           format_figure(lines));
+    }
+    if (static_cast<double>(block.volume()) < gpu.wavefront) {
+        return fmt::format(
+            "A block of {} fills only part of a {}-lane wavefront, so each memory request brings little.",
+            block.volume(), gpu.wavefront);
+    }
+    return "The threads make so many reads and writes that the queue to memory is always full; reusing values "
+           "would cut them.";
+}
+
+std::string explain_instructions(const Gpu& gpu, const protocol::Counts& counts) {
+    const double active = counts.active_lanes / std::max(1.0, counts.instructions) / gpu.wavefront;
+    if (active < 0.7)
+        return fmt::format(
+            "The GPU is busy running instructions, but only {:.0f}% of each wavefront's lanes do useful work "
+            "in them.",
+            100 * active);
+    return fmt::format(
+        "The GPU is busy computing: its lanes are {:.0f}% full, and only fewer instructions would make it "
+        "faster.",
+        100 * active);
+}
+
+std::string explain_latency(const Occupancy& occupancy) {
+    if (occupancy.share() > 0.9)
+        return "The GPU is full of threads, but each does little between its waits for memory; more work for "
+               "each thread would help.";
+    return fmt::format(
+        "A compute unit runs out of {} when it is only {:.0f}% full, which leaves too few threads to hide the "
+        "waits for memory.",
+        name_of(occupancy.limit), 100 * occupancy.share());
+}
+
+std::string explain_limit(const Gpu& gpu, const protocol::Demand& demand, protocol::Dim3 block,
+                          const Estimate& estimate) {
+    const protocol::Counts& counts = demand.profile.total;
+    const std::string blocks = format_count(demand.profile.blocks, "block");
+    double size = 0;
+    for (const protocol::Traffic& traffic : demand.traffic) size += traffic.bytes;
+    switch (estimate.limit) {
+        case Limit::BlockStarts:
+            if (block.volume() >= 128)
+                return fmt::format(
+                    "Each thread has so little to do that starting the {} takes longer than running them.",
+                    blocks);
+            return fmt::format(
+                "Starting {} of only {} takes longer than running them; fewer, larger blocks would be faster.",
+                blocks, format_count(block.volume(), "thread"));
+        case Limit::Requests: return explain_requests(gpu, counts, block);
+        case Limit::SharedMemory:
+            if (counts.bank_conflicts < counts.shared_passes / 4)
+                return "Shared memory is kept fully busy; keeping more values in each thread's own variables "
+                       "would relieve it.";
+            return fmt::format(
+                "Threads collide in shared memory's banks, so each request there takes {} passes.",
+                format_figure(counts.shared_passes / std::max(1.0, counts.shared_requests)));
+        case Limit::Cache:
+            return fmt::format(
+                "The cache is kept fully busy; the threads use {:.0f}% of the bytes that their requests move.",
+                100 * counts.useful_bytes / std::max(1.0, counts.global_sectors() * protocol::sector_bytes));
+        case Limit::DeviceMemory:
+            if (counts.useful_bytes < estimate.memory_bytes / 2 && estimate.memory_bytes < 1.5 * size)
+                return fmt::format(
+                    "Device memory is running flat out to move {}, of which the threads use only {}.",
+                    format_bytes(estimate.memory_bytes), format_bytes(counts.useful_bytes));
+            if (estimate.memory_bytes < 1.5 * size)
+                return fmt::format(
+                    "Device memory is running flat out to move {}, which is about the least that this job can "
+                    "move.",
+                    format_bytes(estimate.memory_bytes));
+            return fmt::format(
+                "Device memory must move {} for only {} of data, because threads far apart in the grid fetch "
+                "the same pieces again.",
+                format_bytes(estimate.memory_bytes), format_bytes(size));
+        case Limit::Instructions: return explain_instructions(gpu, counts);
+        case Limit::Atomics:
+            return "Atomic updates of one place must take turns, and the threads are queueing for them.";
+        case Limit::Latency: return explain_latency(estimate.occupancy);
+        case Limit::SmallGrid:
+            return fmt::format(
+                "A grid of {} leaves most of the GPU idle: it has room for {} at once.", blocks,
+                format_count(estimate.occupancy.blocks() * static_cast<std::uint64_t>(gpu.compute_units)));
+        default: break;
+    }
+    return fmt::format("The job is so small that most of the time is the {} µs that any launch costs.",
+                       format_figure(gpu.launch_us));
+}
+
+}  // namespace
+
+std::string explain(const Gpu& gpu, const protocol::Demand& demand, protocol::Dim3 block,
+                    const Estimate& estimate) {
+    // The limit that was found may well be the wrong one then.
+    if (demand.profile.misses_recursion)
+        return "The real time is longer, perhaps by far: what a recursive function does, or one called through "
+               "a "
+               "pointer, is not counted.";
+    return explain_limit(gpu, demand, block, estimate);
+}
+
+const LimitWords& words_for(Limit limit) {
+    // In the order of Limit.
+    static constexpr auto words = std::to_array<LimitWords>({
+        {"launch", "Launch", "What any launch costs, even of an empty kernel. It comes on top of the rest."},
+        {"block-starts", "Starting blocks", "The GPU hands out blocks one at a time, at a fixed rate."},
+        {"memory-requests", "Memory requests",
+         "A compute unit serves one 128-byte line, or one pass through shared memory, at a time."},
+        {"shared-memory", "Shared memory",
+         "A compute unit serves one pass through shared memory, or one 128-byte line, at a time."},
+        {"cache", "Cache", "Moving sectors between the compute units and the cache that they share."},
+        {"device-memory", "Device memory", "Moving what the cache does not hold."},
+        {"instructions", "Instructions",
+         "Running the kernel's instructions. Each takes as long for one active lane as for all."},
+        {"atomics", "Atomics", "Atomic updates of one address take turns."},
+        {"latency", "Waiting",
+         "Each wavefront waits for its loads. Only other wavefronts on the same compute unit can fill that "
+         "time."},
+        {"small-grid", "Small grid", "There are too few blocks to fill the GPU."},
+        {"library", "Library", "From the library's measured rate at this size."},
+    });
+    return words.at(static_cast<std::size_t>(limit));
+}
+
+std::string describe_estimate(const Gpu& gpu, double milliseconds) {
+    return "≈ " + format_milliseconds(milliseconds) + " on " + gpu.label();
+}
+
+std::string describe_accuracy(const Gpu& gpu) {
+    return fmt::format("Estimated for {}{}; the median error on an {} is {:.0f}%.", gpu.name,
+                       gpu.calibrated ? "" : " from published figures, not calibrated", reference_gpu().name,
+                       100 * reference_gpu().median_error);
+}
+
+}  // namespace hiplab::estimate

@@ -1,0 +1,55 @@
+#include "gui/state/launching/launches.hpp"
+
+namespace hiplab::gui {
+
+void Launches::set(lab::Request request) {
+    controls_.set(std::move(request));
+    is_stale_ = true;
+    if (live) submit();
+}
+
+void Launches::submit() {
+    const lab::Request& request = controls_.request();
+    if (!session.is_connected() || is_suspended ||
+        (request.lesson->takes_picture() && request.picture.pixels.empty()))
+        return;
+    is_stale_ = false;
+    ++submitted_;
+    controls_.take_edits(false);
+    session.submit(request, checks_own_size());
+    if (session.gate() == lab::LiveSession::Gate::Open) return;
+    // The views still look inside it, and a sweep must estimate rather than reach the GPU.
+    lab::Request on_cpu = request;
+    on_cpu.device = {};
+    insights_.follow(on_cpu);
+}
+
+void Launches::resubmit() {
+    if (!is_stale_) submit();
+}
+
+void Launches::cancel() {
+    is_stale_ = true;
+    session.cancel();
+    insights_.cancel();
+}
+
+void Launches::set_checks(bool checks) {
+    session.checks = checks;
+    resubmit();
+}
+
+void Launches::overrule() {
+    if (session.gate() == lab::LiveSession::Gate::Open) return;
+    session.overrule();
+    submit();
+}
+
+bool Launches::checks_own_size() const {
+    const std::optional<lab::Request>& step = checked_as_it_is_;
+    const lab::Request& request = controls_.request();
+    return step && step->lesson == request.lesson && step->variant->id == request.variant->id &&
+           step->size == request.size && step->grid == request.grid;
+}
+
+}  // namespace hiplab::gui

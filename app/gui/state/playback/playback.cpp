@@ -1,0 +1,144 @@
+#include "gui/state/playback/playback.hpp"
+
+namespace hiplab::gui {
+namespace {
+
+// Trying again with every frame would only hang or fail again.
+bool stops_video(const lab::Result& result) {
+    if (result.trouble) return result.trouble->cause != lab::Trouble::Cause::Cancelled;
+    return !result.findings.empty() && result.findings.front().kind != protocol::FindingKind::InvalidLaunch;
+}
+
+}  // namespace
+
+Playback::Playback(const Startup& startup, Controls& controls, Launches& launches, Notice& notice,
+                   const std::function<void()>& wake)
+    : controls_(controls),
+      launches_(launches),
+      notice_(notice),
+      pictures_(startup.source.kind == Source::Kind::Still ? startup.source
+                                                           : Source{.path = controls.request().lesson->picture},
+                wake),
+      keeps_size_(startup.size_is_chosen && startup.source.kind != Source::Kind::Still) {
+    if (startup.source.kind != Source::Kind::Still) open(startup.source);
+}
+
+void Playback::start_over(const std::filesystem::path& still) {
+    if (!still.empty()) pictures_.adopt({Source::Kind::Still, still});
+    animator_.rewind();
+}
+
+void Playback::set_paused(bool paused) {
+    frame_rate_.clear();
+    if (is_animated()) {
+        animator_.is_playing = !paused;
+        if (!paused && launches_.is_stale()) launches_.submit();
+        return;
+    }
+    paused_by_fault_ = false;
+    pictures_.set_paused(paused);
+    // Frames are timed only once, so the one that stays on screen is launched again with care.
+    launches_.resubmit();
+}
+
+void Playback::stop() {
+    pictures_.set_paused(true);
+    animator_.is_playing = false;
+}
+
+void Playback::restart_animation() {
+    const bool was_playing = animator_.is_playing;
+    animator_.rewind();
+    launches_.submit();
+    animator_.is_playing = was_playing;
+}
+
+void Playback::paint(const protocol::Preview& preview, std::size_t cell, bool starts_stroke) {
+    const std::uint64_t x = preview.element(cell) % preview.width, y = preview.element(cell) / preview.width;
+    const double radius = std::max(1.0, static_cast<double>(std::max(preview.width, preview.height)) / 50);
+    animator_.paint({static_cast<double>(x), static_cast<double>(y), radius,
+                     controls_.request().lesson->animation.value().paint.value()},
+                    starts_stroke);
+    if (!animator_.is_playing) set_paused(false);
+}
+
+void Playback::leave_lesson() {
+    sources_[controls_.request().lesson->id] = pictures_.source();
+    animator_.rewind();
+}
+
+void Playback::enter_lesson() {
+    const course::Lesson& lesson = *controls_.request().lesson;
+    const Source& source = sources_[lesson.id];
+    if (!lesson.takes_picture()) return pictures_.set_paused(true);
+    if (controls_.request().picture.pixels.empty()) return open({Source::Kind::Still, lesson.picture});
+    if (source.kind == Source::Kind::Still) return pictures_.adopt(source);
+    if (source != pictures_.source() || pictures_.is_opening() ||
+        pictures_.has_colours() != lesson.takes_colours())
+        open(source);
+}
+
+void Playback::prepare(lab::Request& request) {
+    const lab::Request& last = launches_.session.launched();
+    if (std::exchange(paused_by_fault_, false) && request.variant != last.variant &&
+        request.lesson == last.lesson)
+        pictures_.set_paused(false);
+    // A whole picture, timed with care, would hold up a video on a slow link.
+    if (request.device.remote && has_video() && is_playing()) request.options.repeat = false;
+    // While it plays, new settings take over from the frame on screen.
+    if (animator_.is_playing && is_animated()) return animator_.advance(request);
+    animator_.rewind();
+}
+
+void Playback::observe(const lab::Result& result, bool is_new) {
+    if (is_new && !result.outputs.empty()) frame_rate_.count();
+    paused_by_fault_ = has_video() && stops_video(result);
+    if (paused_by_fault_) pictures_.set_paused(true);
+    if (result.outputs.empty() && !result.was_cancelled()) animator_.rewind();
+}
+
+bool Playback::update(bool is_wanted, bool has_result) {
+    lab::LiveSession& session = launches_.session;
+    if (is_wanted && animator_.is_playing && animator_.seconds_to_spare() == 0 &&
+        lab::is_animated(session.launched()))
+        session.submit_frame([this](lab::Request& request) { animator_.advance(request); });
+    try {
+        if (std::optional<Pictures::Arrival> arrival =
+                pictures_.take(is_wanted && has_video(), session.launched().size))
+            accept(std::move(*arrival), has_result);
+        return false;
+    } catch (const std::exception& error) {
+        notice_ = {failure_ = error.what(), true};
+    }
+    // With nothing on screen yet, the lesson's own picture stands in.
+    const lab::Request& request = controls_.request();
+    if (request.picture.pixels.empty() && request.lesson->takes_picture() && !std::exchange(fell_back_, true)) {
+        open({Source::Kind::Still, request.lesson->picture});
+    } else if (!has_result) {
+        launches_.submit();
+    }
+    return true;
+}
+
+void Playback::accept(Pictures::Arrival arrival, bool has_result) {
+    lab::Request request = controls_.request();
+    if (!request.lesson->takes_picture()) return;
+    if (!arrival.is_first) {
+        controls_.set_frame(arrival.picture);
+        return launches_.session.submit_frame([&](lab::Request& frame) {
+            frame.picture = std::move(arrival.picture);
+            frame.options.repeat = false;
+        });
+    }
+    frame_rate_.clear();
+    animator_.rewind();
+    const course::Size chosen = request.size;
+    request.choose_picture(std::move(arrival.picture));
+    if (std::exchange(keeps_size_, false)) request.size = chosen;
+    // A grid that was set for one picture says nothing about the next.
+    if (has_result && request.size != chosen) request.grid.reset();
+    controls_.set(std::move(request));
+    launches_.submit();
+}
+
+}  // namespace hiplab::gui

@@ -1,0 +1,285 @@
+#include "gui/state/teaching/tutor.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace hiplab::gui {
+namespace {
+
+using PageKind = course::Page::Kind;
+using Phase = Visit::Phase;
+
+// What a page's progress is saved under. The id is empty if it has none.
+std::pair<course::Part, std::string> record_of(const course::Guide& guide, const course::Page& page) {
+    if (page.kind == PageKind::Quiz) return {course::Part::Quiz, guide.quiz[page.index].id};
+    if (page.kind == PageKind::Exercise) return {course::Part::Exercise, guide.exercises[page.index].id};
+    return {course::Part::Step, page.kind == PageKind::Step ? guide.steps[page.index].id : ""};
+}
+
+template <class T>
+std::optional<std::size_t> place_of(const std::vector<T>& items, const auto& value, const auto& key) {
+    const auto found = std::ranges::find(items, value, key);
+    return found == items.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - items.begin()));
+}
+
+}  // namespace
+
+Tutor::Tutor(Workbench& bench, Records& records, bool resumes, const std::function<void()>& wake)
+    : bench_(bench), records_(records), worker_(wake) {
+    follow_bench(resumes);
+}
+
+const course::Step* Tutor::step() const {
+    return page().kind == PageKind::Step ? &lesson_->guide.steps[page().index] : nullptr;
+}
+
+const course::Quiz* Tutor::quiz() const {
+    return page().kind == PageKind::Quiz ? &lesson_->guide.quiz[page().index] : nullptr;
+}
+
+const course::Exercise* Tutor::exercise() const {
+    return page().kind == PageKind::Exercise ? &lesson_->guide.exercises[page().index] : nullptr;
+}
+
+course::Work Tutor::work_on(const course::Page& page) const {
+    const auto [part, id] = record_of(lesson_->guide, page);
+    return is_presenting_ ? course::Work{} : records_.progress.work(lesson_->id, part, id);
+}
+
+bool Tutor::is_done(const course::Page& page) const { return work_on(page).done; }
+
+void Tutor::record(const course::Work& work) {
+    if (is_presenting_) return;
+    const auto [part, id] = record_of(lesson_->guide, page());
+    records_.progress.add(lesson_->id, part, id, work);
+    records_.save();
+}
+
+std::shared_ptr<const course::Lesson> Tutor::neighbour(int places) const {
+    const auto& lessons = bench_.controls.course().lessons;
+    const std::ptrdiff_t place = std::ranges::find(lessons, lesson_) - lessons.begin() + places;
+    return place >= 0 && place < std::ssize(lessons) ? lessons[static_cast<std::size_t>(place)] : nullptr;
+}
+
+Document* Tutor::answer() const {
+    const lab::Request& request = bench_.request();
+    const bool is_running =
+        exercise() != nullptr && request.lesson == lesson_ && request.variant->id == exercise()->id;
+    return is_running ? bench_.controls.document() : nullptr;
+}
+
+bool Tutor::update() {
+    const bool has_moved = bench_.request().lesson != lesson_;
+    if (has_moved) follow_bench(true);
+    return take_outcome() || has_moved;
+}
+
+void Tutor::follow_bench(bool resumes) {
+    const bool is_reloaded = lesson_ && lesson_->id == bench_.request().lesson->id;
+    const std::string name = is_reloaded                  ? page().name
+                             : resumes && !is_presenting_ ? records_.progress.page(bench_.request().lesson->id)
+                                                          : "";
+    const bool was_launched = is_reloaded && step() != nullptr && visit_.phase != Phase::Asking;
+    const std::optional<std::size_t> choice = visit_.choice;
+    lesson_ = bench_.request().lesson;
+    given_ = {};
+    pages_ = pages_of(*lesson_);
+    // A page that the teacher has just renamed is most likely where it was.
+    open_page(place_of(pages_, name, &course::Page::name)
+                  .value_or(is_reloaded ? std::min(number_, pages_.size() - 1) : 0));
+    if (!was_launched || step() == nullptr) return;
+    // The teacher wants to read the explanation that they have just changed.
+    if (choice < step()->choices.size()) visit_.choice = choice;
+    launch_step();
+}
+
+void Tutor::open_page(std::size_t number) {
+    cancel();
+    number_ = number;
+    ++turns_;
+    recall();
+    if (exercise() != nullptr && answer() == nullptr) take_up_exercise();
+}
+
+void Tutor::recall() {
+    const course::Work work = work_on(page());
+    visit_ = {};
+    if (step() != nullptr) visit_.choice = place_of(step()->choices, work.answer, std::identity());
+    if (exercise() != nullptr) visit_.revealed = std::min(work.hints, exercise()->hints.size());
+    if (page().kind == PageKind::Questions && !is_presenting_)
+        visit_.revealed = lesson_->guide.questions.size();
+    if (quiz() == nullptr) return;
+    visit_.choice = place_of(quiz()->options, work.answer, &course::Quiz::Option::text);
+    if (visit_.choice) visit_.opened = {*visit_.choice};
+}
+
+void Tutor::turn_to(std::size_t number) {
+    const bool leaves_exercise = answer() != nullptr && pages_[number].kind != PageKind::Exercise;
+    open_page(number);
+    if (leaves_exercise) bench_.presets.apply({});
+    if (is_presenting_) return;
+    records_.progress.set_page(lesson_->id, page().name);
+    records_.save();
+}
+
+void Tutor::turn_forward() {
+    if (number_ + 1 < pages_.size()) return turn_to(number_ + 1);
+    if (const auto next = neighbour(1)) {
+        bench_.choose_lesson(next);
+        follow_bench(false);
+    }
+}
+
+void Tutor::turn_back() {
+    if (number_ > 0) return turn_to(number_ - 1);
+    if (const auto last = neighbour(-1)) {
+        bench_.choose_lesson(last);
+        follow_bench(false);
+        turn_to(pages_.size() - 1);
+    }
+}
+
+void Tutor::follow(const course::Bookmark& bookmark) {
+    if (bookmark.lesson != lesson_ || bench_.shows_program()) {
+        bench_.choose_lesson(bookmark.lesson);
+        follow_bench(false);
+    }
+    turn_to(bookmark.page);
+    // An exercise has set the controls already.
+    if (exercise() == nullptr || bookmark.settings != course::Settings{})
+        bench_.presets.apply(bookmark.settings);
+}
+
+course::Bookmark Tutor::bookmark() const {
+    // A line is to be typed, so it leaves out what an exercise sets anyway, and what an earlier step has left.
+    const bool is_seen =
+        page().kind == PageKind::Introduction || (step() != nullptr && visit_.phase != Phase::Asking);
+    const bool is_needless = !is_seen && lab::settings_of(bench_.request()) == given_;
+    return {lesson_, number_, is_needless ? course::Settings{} : bench_.presets.current()};
+}
+
+void Tutor::set_presenting(bool presenting) {
+    if (std::exchange(is_presenting_, presenting) != presenting) open_page(number_);
+}
+
+void Tutor::choose(std::size_t choice) {
+    if (step() != nullptr && visit_.phase == Phase::Asking && choice < step()->choices.size())
+        visit_.choice = choice;
+    if (quiz() == nullptr || choice >= quiz()->options.size()) return;
+    visit_.choice = choice;
+    if (is_presenting_) return;
+    visit_.opened.insert(choice);
+    record({.answer = quiz()->options[choice].text, .done = quiz()->options[choice].is_right});
+}
+
+bool Tutor::has_more_to_reveal() const {
+    if (step() != nullptr) return visit_.phase == Phase::Asking && (visit_.choice || is_presenting_);
+    if (quiz() != nullptr) return is_presenting_ && visit_.opened.empty();
+    return page().kind == PageKind::Questions && visit_.revealed < lesson_->guide.questions.size();
+}
+
+void Tutor::reveal() {
+    if (step() != nullptr) {
+        if (visit_.choice) record({.answer = step()->choices[*visit_.choice]});
+        launch_step();
+    } else if (quiz() != nullptr) {
+        for (std::size_t option = 0; option < quiz()->options.size(); ++option) visit_.opened.insert(option);
+    } else {
+        ++visit_.revealed;
+    }
+}
+
+void Tutor::launch_step() {
+    cancel();
+    // Whether a fault shows may hang on the size, so the check must not put the small one in its place.
+    const auto variant = step()->settings.variant.empty() ? lesson_->variants.front()
+                                                          : lesson_->variant(step()->settings.variant);
+    const bool is_about_finding = (step()->show != nullptr && step()->show->tab == course::Tab::Findings) ||
+                                  (variant->flaw && variant->flaw->finding);
+    if (!bench_.presets.apply(step()->settings, is_about_finding)) return fail(bench_.notice.text);
+    given_ = lab::settings_of(bench_.request());
+    visit_.phase = Phase::Launching;
+    visit_.kernel_is_edited = bench_.controls.document() != nullptr && bench_.controls.document()->is_edited();
+    ++launches_;
+}
+
+void Tutor::explain(lab::Result launch) {
+    if (launch.trouble) return fail(launch.trouble->reason);
+    if (lab::settings_of(launch.request) != given_) return fail("the controls moved before the launch began");
+    lab::Request base = launch.request;
+    base.device = bench_.devices.chosen();
+    visit_.phase = Phase::Working;
+    // The request keeps the lesson alive, and with it the step.
+    worker_.ask(
+        [this, asked = step(), base = std::move(base), launch = std::move(launch)] {
+            return lab::carry_out(*asked, base, session_, {.ran = launch});
+        },
+        [this](lab::Explanation explanation) {
+            visit_.explanation = std::move(explanation);
+            record({.done = true});
+        });
+}
+
+bool Tutor::take_outcome() {
+    try {
+        if (visit_.phase == Phase::Launching) {
+            std::optional<lab::Result> launch = bench_.presets.take_result();
+            if (launch) explain(std::move(*launch));
+            return launch.has_value();
+        }
+        if (!worker_.deliver()) return false;
+        visit_.phase = Phase::Answered;
+    } catch (const std::exception& error) {
+        fail(error.what());
+    }
+    return true;
+}
+
+void Tutor::fail(std::string reason) {
+    visit_.phase = Phase::Failed;
+    visit_.failure = std::move(reason);
+}
+
+void Tutor::take_up_exercise() {
+    // A test of a single element is a poor picture to work against.
+    constexpr std::uint64_t enough_to_see = 16;
+    course::Settings settings =
+        *std::ranges::max_element(exercise()->tests, {}, [](const course::Settings& test) {
+            return !test.size || test.size->width * test.size->height >= enough_to_see;
+        });
+    settings.variant = exercise()->id;
+    bench_.presets.apply(settings);
+    given_ = lab::settings_of(bench_.request());
+}
+
+void Tutor::test() {
+    if (answer() == nullptr) return;
+    cancel();
+    bench_.documents.save(*answer());
+    visit_.phase = Phase::Working;
+    visit_.tested = answer()->buffer.text();
+    visit_.trials.clear();
+    ++tests_;
+    worker_.ask([this, asked = exercise(), text = visit_.tested,
+                 base = bench_.request()] { return lab::try_answer(*asked, text, base, session_); },
+                [this](std::vector<lab::Trial> trials) {
+                    visit_.trials = std::move(trials);
+                    if (lab::all_passed(visit_.trials)) record({.done = true});
+                });
+}
+
+void Tutor::take_hint() {
+    if (exercise() != nullptr && visit_.revealed < exercise()->hints.size())
+        record({.hints = ++visit_.revealed});
+}
+
+void Tutor::note_solution_seen() { record({.saw_solution = true}); }
+
+bool Tutor::cancel() {
+    if (!visit_.is_busy()) return false;
+    worker_.cancel();
+    fail("it was cancelled");
+    return true;
+}
+
+}  // namespace hiplab::gui

@@ -1,0 +1,27 @@
+// Launches a variant's kernels in a runner.
+#include "estimate/calls.hpp"
+#include "lab/launch/executors/executor.hpp"
+#include "lab/launch/runner_client.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+void execute_kernel(Result& result, RunnerClient& runner) {
+    const protocol::Problem problem = runner.prepare_problem(result);
+    if (result.plan.refusal) return result.findings.push_back(*result.plan.refusal);
+    const protocol::KernelCall call = make_kernel_call(result.request, result.plan);
+    runner.run(problem, call, result);
+    if (const auto* demands = result.insight_as<std::vector<protocol::Demand>>()) {
+        result.estimate = estimate_call(*result.request.gpu, call, problem.buffers, *demands);
+        result.insight = protocol::Demand(demands->at(call.focus));
+    }
+}
+
+}  // namespace
+
+const Executor kernel_executor{.execute = execute_kernel,
+                               .can_answer = [](protocol::Inspection::Kind) { return true; },
+                               .counts_in_full = true,
+                               .noun = "kernel"};
+
+}  // namespace hiplab::lab

@@ -1,0 +1,112 @@
+// Builds and runs a variant that is a whole program. A Demand, a Sample or a Count also gives its timeline.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/os/files.hpp"
+#include "base/os/scratch_folder.hpp"
+#include "lab/launch/executors/executor.hpp"
+#include "lab/launch/program/program.hpp"
+#include "lab/launch/runner_client.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+using Kind = protocol::Inspection::Kind;
+using estimate::ProgramStep;
+
+std::string whole_text(const course::Expression& value, const course::Variables& variables) {
+    return fmt::format("{:.0f}", std::ceil(value.evaluate(variables)));
+}
+
+ProgramRequest make_program_request(const Request& request, const std::filesystem::path& file) {
+    ProgramRequest program{
+        .files = {file},
+        .defines = program_defines(request),
+        .arguments = program_arguments(request),
+        .device = request.device,
+        .options = {.wavefront = request.options.wavefront, .shuffle = request.options.shuffle},
+        .timeout_seconds = request.timeout_seconds,
+        .gpu = request.gpu,
+        .input = ""};
+    if (const auto& inspection = request.options.inspection)
+        (inspection->kind == Kind::Check ? program.options.check : program.options.timeline) = true;
+    return program;
+}
+
+protocol::Profile add_counts(const std::vector<ProgramStep>& timeline) {
+    protocol::Profile sum;
+    for (const ProgramStep& step : timeline) {
+        if (step.activity.profile) sum.add(*step.activity.profile);
+    }
+    return sum;
+}
+
+void execute_program(Result& result, RunnerClient& runner) {
+    const Request& request = result.request;
+    // Only a runner's work can go to another machine.
+    if (request.device.remote) result.request.device = {};
+    const auto abandon = [&runner, clock = Stopwatch()] { return runner.is_abandoned(clock.seconds()); };
+
+    // The text may be an edit that is in no file.
+    const ScratchFolder scratch;
+    const std::filesystem::path file = scratch.path / std::filesystem::path(request.variant->file).filename();
+    write_file(file, request.variant->source);
+    const auto program =
+        std::make_shared<ProgramResult>(run_program(make_program_request(request, file), abandon));
+    if (program->cancelled) {
+        result.trouble = {Trouble::Cause::Cancelled, "the launch was cancelled"};
+        return;
+    }
+    for (auto* list : {&program->report.findings, &program->report.notes}) {
+        for (protocol::Finding& finding : *list) finding.file.clear();
+    }
+    result.program = program;
+    result.printed = program->output;
+    result.printed_more = program->output_cut;
+    result.timings.compile = {.median = program->build_seconds * 1e3, .samples = 1};
+    if (!request.asks_for(Kind::Check) || !program->ending) result.findings = program->report.findings;
+    if (!program->ending) return;
+
+    if (request.asks_for(Kind::Check)) result.insight = program->report;
+    if (request.asks_for(Kind::Demand)) result.estimate = add_up(program->timeline);
+    if (request.asks_for(Kind::Sample) || request.asks_for(Kind::Count))
+        result.insight = add_counts(program->timeline);
+}
+
+}  // namespace
+
+std::vector<std::string> program_defines(const Request& request) {
+    const course::Variables variables = launch_variables(request);
+    std::vector<std::string> defines;
+    for (const auto& [name, value] : request.variant->defines)
+        defines.push_back(name + "=" + whole_text(value, variables));
+    return defines;
+}
+
+std::vector<std::string> program_arguments(const Request& request) {
+    const course::Variables variables = launch_variables(request);
+    std::vector<std::string> arguments;
+    for (const std::string& argument : request.variant->task.kernel.arguments) {
+        const course::Number number(argument);
+        arguments.push_back(number.is_real() ? fmt::format("{}", number.value.evaluate(variables))
+                                             : whole_text(number.value, variables));
+    }
+    return arguments;
+}
+
+const Executor program_executor{.execute = execute_program,
+                                .can_answer =
+                                    [](Kind kind) {
+                                        return kind == Kind::Check || kind == Kind::Demand ||
+                                               kind == Kind::Sample || kind == Kind::Count;
+                                    },
+                                .counts_in_full = false,
+                                .noun = "program",
+                                .own_shape = "The program chooses its own grids and blocks.",
+                                .no_inside =
+                                    "This view is of one kernel, and this variant is a whole program. Click a "
+                                    "launch in its timeline, and Counts has its figures."};
+
+}  // namespace hiplab::lab

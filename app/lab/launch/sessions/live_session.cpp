@@ -1,0 +1,52 @@
+#include "lab/launch/sessions/live_session.hpp"
+
+namespace hiplab::lab {
+
+void LiveSession::submit(const Request& request, bool checks_own_size) {
+    const bool is_guarded = guards_gpu && request.device.is_gpu() && may_harm(request);
+    checks || is_guarded ? checker_.follow(request, checks_own_size) : checker_.forget();
+    if (!is_guarded || request.variant == overruled_ || !request.variant->has_code()) return start(request);
+    gate_ = Gate::Waiting;
+    at_gate_ = request;
+    pass_gate();
+}
+
+void LiveSession::submit_frame(const std::function<void(Request&)>& change) {
+    change(launched_);
+    launcher_.value().submit(launched_);
+}
+
+void LiveSession::cancel() {
+    if (gate_ == Gate::Waiting) gate_ = Gate::Open;
+    checker_.cancel();
+    if (launcher_) launcher_->cancel();
+}
+
+bool LiveSession::update() {
+    const bool has_answer = checker_.update();
+    if (gate_ == Gate::Waiting) pass_gate();
+    return has_answer;
+}
+
+void LiveSession::clear_gate() {
+    gate_ = Gate::Open;
+    held_.reset();
+}
+
+void LiveSession::pass_gate() {
+    const Check* check = checker_.answer().get();
+    if (check == nullptr) return;
+    if (!check->keeps_back(at_gate_)) return start(at_gate_);
+    gate_ = Gate::Closed;
+    held_ = check->in_place_of(at_gate_);
+}
+
+void LiveSession::start(const Request& request) {
+    clear_gate();
+    Request next = request;
+    on_start_(next, launcher_.value().next_ticket());
+    launched_ = std::move(next);
+    ticket_ = launcher_.value().submit(launched_);
+}
+
+}  // namespace hiplab::lab

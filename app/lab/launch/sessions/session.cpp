@@ -1,0 +1,76 @@
+#include "lab/launch/sessions/session.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "lab/launch/executors/executor.hpp"
+
+namespace hiplab::lab {
+namespace {
+
+Survey take_engine(Survey& survey) {
+    Survey own;
+    const auto engine = std::ranges::find(survey.reports, Backend::Cpu, &BackendReport::backend);
+    if (!survey.remote && engine != survey.reports.end()) own.reports.push_back(std::move(*engine));
+    return own;
+}
+
+}  // namespace
+
+Session::Checked Session::run_checked(const Request& request, AfterFindings after) {
+    if (!executor_of(*request.variant).can_answer(protocol::Inspection::Kind::Check)) return {run(request)};
+    Check check(request, true);
+    Result result = run(check.request);
+    check.accept(result);
+    // A program has given its answer as it was checked.
+    const bool has_answer = result.program && !request.device.is_gpu();
+    const bool is_stopped =
+        check.keeps_back(request) || !check.has_report || (after == AfterFindings::Stop && !check.is_clean());
+    if (!has_answer) result = is_stopped ? check.in_place_of(request) : run(request);
+    check.add_to(result);
+    return {std::move(result), std::move(check)};
+}
+
+Session::Counted Session::count(const Request& request, Patience patience) {
+    Result sampled = run(inspection_of(request, {protocol::Inspection::Kind::Sample}));
+    const auto* sample = sampled.insight_as<protocol::Profile>();
+    if (sample == nullptr || !is_worth_counting_in_full(request, *sample, patience))
+        return {std::move(sampled)};
+    Result counted = run(inspection_of(request, {protocol::Inspection::Kind::Count}));
+    if (counted.insight) return {std::move(counted)};
+    return {std::move(sampled), std::move(counted)};
+}
+
+BlockingSession::BlockingSession(Survey survey, std::function<bool()> abandon)
+    : abandon_(std::move(abandon)),
+      on_wait_(survey.on_wait),
+      on_engine_(take_engine(survey), hooks()),
+      elsewhere_(std::move(survey), hooks()) {}
+
+RunnerClient::Hooks BlockingSession::hooks() {
+    return {.report = [this](const Result& result) { latest_ = result; },
+            .progress =
+                [this](const protocol::Progress& progress) {
+                    if (on_wait_ && progress.phase == protocol::Phase::Waiting) on_wait_(progress);
+                },
+            .abandon = [this](double) { return abandon_ && abandon_(); }};
+}
+
+Result BlockingSession::run(const Request& request) {
+    constexpr double poll_seconds = 0.02, slow_seconds = 3;
+    RunnerClient& runner = request.device.is_own_engine() ? on_engine_ : elsewhere_;
+    // The runner of a GPU that was not chosen would only hold memory.
+    if (request.device.is_own_engine() && !request.options.inspection) elsewhere_.drop_spare_runners();
+    runner.launch(++ticket_, request);
+    bool is_slow = false;
+    for (const Stopwatch waiting; runner.awaits_verdict(); runner.collect_verdicts(poll_seconds)) {
+        if (on_slow_verdict && waiting.seconds() > slow_seconds && !std::exchange(is_slow, true))
+            on_slow_verdict(latest_);
+        if (!runner.is_abandoned(0)) continue;
+        runner.drop_runner();
+        latest_.trouble = {Trouble::Cause::Cancelled, "the launch was cancelled"};
+    }
+    return std::move(latest_);
+}
+
+}  // namespace hiplab::lab

@@ -1,0 +1,52 @@
+// For callers that wait: the command line, steps, exercises and the grader.
+#pragma once
+
+#include "lab/launch/runner_client.hpp"
+#include "lab/launch/sessions/policy.hpp"
+
+namespace hiplab::lab {
+
+class Session {
+public:
+    virtual ~Session() = default;
+    // One request, as it is, and its final result.
+    virtual Result run(const Request& request) = 0;
+
+    struct Checked {
+        Result result;               // With the check's findings among its own.
+        std::optional<Check> check;  // Nothing for a variant that has no code.
+    };
+    // What a kernel with findings is still run for on the CPU engine. It never reaches a GPU.
+    enum class AfterFindings : std::uint8_t { Stop, ShowAnswer };
+    // Checks the launch at its own size, and then makes it.
+    Checked run_checked(const Request& request, AfterFindings after);
+
+    struct Counted {
+        Result result;                 // Its insight is the Profile. Without one, it says why.
+        std::optional<Result> failed;  // The count of every block, if that was tried in vain.
+    };
+    Counted count(const Request& request, Patience patience);
+};
+
+// Runs requests in runners. It keeps the engine's beside any other device's, since starting one is slow.
+class BlockingSession : public Session {
+public:
+    // `abandon` is asked often, and true cancels the request.
+    explicit BlockingSession(Survey survey, std::function<bool()> abandon = {});
+
+    Result run(const Request& request) override;
+
+    // Called once for a launch if the kernel has run and the serial loop takes more than a few seconds.
+    std::function<void(const Result&)> on_slow_verdict;
+
+private:
+    RunnerClient::Hooks hooks();
+
+    std::function<bool()> abandon_;
+    std::function<void(const protocol::Progress&)> on_wait_;
+    Result latest_;
+    std::uint64_t ticket_ = 0;
+    RunnerClient on_engine_, elsewhere_;
+};
+
+}  // namespace hiplab::lab

@@ -1,0 +1,66 @@
+// The types that a buffer's elements and a kernel's arguments can have. To add one, add its name and its row.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <string_view>
+#include <tuple>
+
+namespace hiplab::protocol {
+
+// A Colour is a pixel's red, green and blue bytes, which a kernel sees one by one. Only an input can have it.
+enum class ElementType : std::uint8_t { Byte, Int, Float, Colour, Double, Last = Double };
+
+struct ElementInfo {
+    std::string_view word;  // In a lesson's files.
+    std::string_view cpp;   // Of one channel.
+    std::size_t channels = 1, channel_bytes = 0;
+    bool is_real = false;
+    int digits = 0;  // That are worth showing.
+};
+
+template <class T>
+struct ElementRow : ElementInfo {
+    using Channel = T;
+    constexpr ElementRow(std::string_view its_word, std::string_view its_cpp, std::size_t its_channels = 1)
+        : ElementInfo{its_word,
+                      its_cpp,
+                      its_channels,
+                      sizeof(T),
+                      !std::numeric_limits<T>::is_integer,
+                      std::numeric_limits<T>::digits10 + 1} {}
+};
+
+// In the order of ElementType.
+inline constexpr std::tuple element_rows{
+    ElementRow<std::uint8_t>("byte", "unsigned char"),
+    ElementRow<std::int32_t>("int", "int"),
+    ElementRow<float>("float", "float"),
+    ElementRow<std::uint8_t>("colour", "unsigned char", 3),
+    ElementRow<double>("double", "double"),
+};
+
+inline constexpr auto element_types = std::apply(
+    [](const auto&... rows) { return std::array<ElementInfo, sizeof...(rows)>{rows...}; }, element_rows);
+static_assert(element_types.size() == static_cast<std::size_t>(ElementType::Last) + 1,
+              "each type needs its row");
+
+// Throws std::out_of_range for a value that is no type, as all that follows does.
+constexpr const ElementInfo& info_of(ElementType type) {
+    return element_types.at(static_cast<std::size_t>(type));
+}
+constexpr std::size_t size_of(ElementType type) { return info_of(type).channels * info_of(type).channel_bytes; }
+// As C++ spells it.
+constexpr std::string_view name_of(ElementType type) { return info_of(type).cpp; }
+
+// Calls `function` with a zero of the C++ type that `type` stands for.
+template <std::size_t Row = 0>
+decltype(auto) with_element_type(ElementType type, auto&& function) {
+    if constexpr (Row + 1 < element_types.size()) {
+        if (&info_of(type) != &element_types[Row]) return with_element_type<Row + 1>(type, function);
+    }
+    return function(typename std::tuple_element_t<Row, decltype(element_rows)>::Channel{});
+}
+
+}  // namespace hiplab::protocol

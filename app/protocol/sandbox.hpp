@@ -1,0 +1,104 @@
+// What `hiplab grade` and hiplab-sandbox say to each other. docs/grading.md says who trusts whom.
+#pragma once
+
+#include "protocol/inspection.hpp"
+
+namespace hiplab::protocol {
+
+struct SourceText {
+    std::string name, text;
+
+    static auto fields(auto& self) { return std::tie(self.name, self.text); }
+};
+
+// What a student wrote.
+struct SourceFiles {
+    std::string source;
+    std::vector<SourceText> headers;
+
+    static auto fields(auto& self) { return std::tie(self.source, self.headers); }
+};
+
+// One launch to try. It holds nothing from which its answer could be read.
+struct TestLaunch {
+    std::vector<Buffer> buffers;  // Every input comes with its contents.
+    KernelCall call;              // It has no source.
+    std::uint32_t wavefront = 32;
+    std::optional<std::uint32_t> shuffle;
+    std::uint64_t step_limit = UINT64_MAX;
+    bool wants_counts = false, wants_demands = false;
+
+    static auto fields(auto& self) {
+        return std::tie(self.buffers, self.call, self.wavefront, self.shuffle, self.step_limit,
+                        self.wants_counts, self.wants_demands);
+    }
+};
+
+// All that goes into the sandbox.
+struct SandboxJob {
+    SourceFiles sources;
+    std::vector<TestLaunch> tests;
+
+    static auto fields(auto& self) { return std::tie(self.sources, self.tests); }
+};
+
+// What comes out of it: first one with the compiler's errors, if any, and then one for each test.
+struct TestOutcome {
+    std::vector<Finding> findings;
+    std::uint64_t steps = 0;
+    std::vector<Bytes> firsts, seconds;  // By output, for each poison. The second run may not be needed.
+    std::string printed;
+    std::optional<Profile> counts;
+    std::vector<Demand> demands;  // By pass.
+
+    static auto fields(auto& self) {
+        return std::tie(self.findings, self.steps, self.firsts, self.seconds, self.printed, self.counts,
+                        self.demands);
+    }
+};
+
+constexpr std::size_t most_printed_bytes = std::size_t{64} << 10;
+constexpr std::uint64_t sandbox_memory_bytes = std::uint64_t{1} << 30;
+
+// For the part of hiplab-sandbox that stays outside.
+struct SupervisedJob {
+    std::string job;
+    std::vector<std::string> secrets;  // Folders that must not be seen, wherever they are.
+    double seconds = 0;
+    std::uint64_t most_bytes = 0;  // Of the transcript.
+
+    static auto fields(auto& self) { return std::tie(self.job, self.secrets, self.seconds, self.most_bytes); }
+};
+
+// That part's answer. The submission has had a hand in `transcript`, `last_words` and `status`.
+struct SandboxRun {
+    enum class End : std::uint8_t { Exited, OutOfTime, Flooded, NeverBegan, Last = NeverBegan };
+
+    End end = End::Exited;
+    std::int32_t status = 0;  // As a shell gives it: 128 plus a signal.
+    std::string transcript;   // Attempts, one after another.
+    std::string last_words;
+
+    static auto fields(auto& self) { return std::tie(self.end, self.status, self.transcript, self.last_words); }
+};
+
+// A problem's buffers before its serial loop, and after.
+struct Answer {
+    std::vector<Bytes> inputs, expected;
+
+    static auto fields(auto& self) { return std::tie(self.inputs, self.expected); }
+};
+
+// A message, behind a line that tells it from a login's or a relay's chatter. These are defined for a
+// SandboxJob, an SupervisedJob, a SandboxRun, a list of Problems and a list of Answers.
+template <class Message>
+std::string seal(const Message& message);
+// Throws ProtocolError.
+template <class Message>
+Message unseal(std::string_view bytes);
+
+std::string encode(const TestOutcome& attempt);
+// Up to `most`, and up to the first that is damaged.
+std::vector<TestOutcome> decode_outcomes(std::string_view transcript, std::size_t most);
+
+}  // namespace hiplab::protocol

@@ -1,0 +1,127 @@
+#include "workers/runner/host/verifier.hpp"
+
+#include <utility>
+
+#include "base/stopwatch.hpp"
+
+namespace hiplab::runner {
+namespace {
+
+constexpr double short_loop_ms = 1;
+constexpr std::chrono::milliseconds between_spot_checks{250};
+
+void time_loop(const SerialLoop& loop, Instance& instance) {
+    std::vector<Bytes> buffers = instance.inputs;
+    std::vector<void*> addresses;
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+        // Filling also touches every page, which would otherwise be counted as the loop's time.
+        const protocol::Buffer& buffer = instance.problem.buffers[i];
+        if (buffer.start >= 0) {
+            buffers[i] = copy_of(instance.inputs.at(static_cast<std::size_t>(buffer.start)));
+        } else if (!is_input(buffer.role)) {
+            buffers[i] = Bytes(buffer.bytes(), 0);
+        }
+        addresses.push_back(buffers[i].data());
+    }
+    const Stopwatch stopwatch;
+    loop.run(instance.problem.loop.function.arguments, addresses);
+    instance.loop_milliseconds = stopwatch.milliseconds();
+    instance.expected = std::move(buffers);
+}
+
+}  // namespace
+
+Verifier::Verifier(std::string compiler, Listener listener)
+    : compiler_(std::move(compiler)),
+      listener_(std::move(listener)),
+      thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+
+std::shared_future<SerialLoop> Verifier::prepare(const protocol::HostCall& loop) {
+    const std::scoped_lock lock(mutex_);
+    const auto [entry, is_new] = loops_.try_emplace(callable_source(loop));
+    if (is_new) {
+        entry->second = std::async(std::launch::async, [source = entry->first, compiler = compiler_] {
+            return SerialLoop(source, compiler);
+        });
+    }
+    return entry->second;
+}
+
+void Verifier::call(const protocol::HostCall& host, const std::vector<void*>& buffers) {
+    prepare(host).get().run(host.function.arguments, buffers);
+}
+
+std::vector<Bytes> Verifier::prepared_inputs(const protocol::Problem& problem) {
+    std::vector<Bytes> inputs = make_inputs(problem);
+    if (!problem.prepare) return inputs;
+    std::vector<void*> addresses;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        if (problem.buffers[i].role == protocol::Role::Picture) inputs[i] = copy_of(inputs[i]);
+        addresses.push_back(inputs[i].data());
+    }
+    call(*problem.prepare, addresses);
+    return inputs;
+}
+
+void Verifier::submit(Case next) {
+    const std::scoped_lock lock(mutex_);
+    waiting_ = std::move(next);
+    submitted_.notify_one();
+}
+
+void Verifier::serve(const std::stop_token& stop) {
+    while (true) {
+        std::unique_lock lock(mutex_);
+        if (!submitted_.wait(lock, stop, [this] { return waiting_.has_value(); })) return;
+        const Case current = *std::exchange(waiting_, std::nullopt);
+        lock.unlock();
+        const auto next_due = std::chrono::steady_clock::now() + between_spot_checks;
+        protocol::Judged judged{current.id};
+        try {
+            judged = judge(current);
+        } catch (const std::bad_alloc&) {
+            judged.outcome = protocol::Failed{true, "the host has too little memory to check the answer"};
+        } catch (const std::exception& error) {
+            judged.outcome = protocol::Failed{false, error.what()};
+        }
+        const auto* verdict = std::get_if<protocol::Verdict>(&judged.outcome);
+        const bool is_right = verdict != nullptr && verdict->wrong == 0;
+        last_right_ = is_right ? current.id : 0;
+        // The rest comes before the verdict is sent, since hiplab takes the next case to begin then.
+        if (is_right && current.is_spot_check) {
+            lock.lock();
+            submitted_.wait_until(lock, stop, next_due,
+                                  [this] { return waiting_ && !waiting_->is_spot_check; });
+            lock.unlock();
+        }
+        listener_(std::move(judged));
+    }
+}
+
+void Verifier::run_loop(Instance& instance) {
+    const std::shared_future<SerialLoop> compiled = prepare(instance.problem.loop);
+    time_loop(compiled.get(), instance);
+    // A first call also pages the code in, which takes microseconds: far longer than a small loop does.
+    if (instance.loop_milliseconds < short_loop_ms) time_loop(compiled.get(), instance);
+}
+
+protocol::Judged Verifier::judge(const Case& current) {
+    Instance& instance = *current.instance;
+    if (instance.expected.empty()) run_loop(instance);
+
+    protocol::Judged judged{current.id};
+    protocol::Verdict verdict{.loop_milliseconds = instance.loop_milliseconds};
+    for (const Output& output : current.outputs) {
+        const protocol::Buffer& buffer = instance.problem.buffers[output.buffer];
+        const Bytes& expected = instance.expected[output.buffer];
+        const Comparison comparison = compare(buffer, output, expected, instance.problem.tolerance);
+        add_to(verdict, buffer, comparison);
+        if (current.previews && (comparison.wrong > 0 || buffer.elements() == 1)) {
+            judged.expected.push_back(make_preview(buffer, expected, comparison.marks));
+        }
+    }
+    judged.outcome = verdict;
+    return judged;
+}
+
+}  // namespace hiplab::runner

@@ -1,0 +1,91 @@
+#include "workers/runner/platform/cpu_buffers.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+
+#include "base/os/descriptor.hpp"
+#include "base/os/host.hpp"
+#include "workers/runner/workspace.hpp"
+
+namespace hiplab::runner {
+namespace {
+
+void fill(const engine::Mapping& memory, const Bytes& start) {
+    if (start.size() >= memory.size()) return void(std::memcpy(memory.data(), start.data(), memory.size()));
+    // A small start is repeated in the file too, to keep the mappings few.
+    constexpr std::size_t least_piece = std::size_t{1} << 20;
+    const Descriptor file(memfd_create("hiplab-input", MFD_CLOEXEC));
+    Bytes piece(std::max(start.size() / least_piece, std::size_t{1}) * least_piece);
+    for (std::size_t at = 0; at < piece.size(); at += start.size())
+        std::memcpy(piece.data() + at, start.data(), std::min(start.size(), piece.size() - at));
+    if (!file || !file.write_all(piece.data(), piece.size())) throw std::bad_alloc();
+    for (std::size_t at = 0; at < memory.size(); at += piece.size()) {
+        void* mapped = mmap(memory.data() + at, std::min(piece.size(), memory.size() - at),
+                            PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file.get(), 0);
+        if (mapped == MAP_FAILED) throw std::bad_alloc();
+    }
+}
+
+void require_room(const protocol::Problem& problem) {
+    std::uint64_t needed = 0;
+    for (const protocol::Buffer& buffer : problem.buffers) needed += 2 * buffer.bytes();
+    if (needed > free_host_memory()) throw TooLarge("there is too little memory to look inside this launch");
+}
+
+std::vector<Bytes> first_parts(protocol::Problem problem, std::uint64_t real_bytes) {
+    for (protocol::Buffer& buffer : problem.buffers) {
+        const std::uint64_t bytes = !buffer.contents.empty() ? buffer.contents.size()
+                                    : buffer.role == protocol::Role::Made
+                                        ? 0
+                                        : std::min(buffer.bytes(), real_bytes);
+        buffer.width = bytes / size_of(buffer.type);
+        buffer.height = 1;
+    }
+    return make_inputs(problem);
+}
+
+}  // namespace
+
+EngineBuffers::EngineBuffers(const protocol::Problem& problem, bool runs_every_block,
+                             const extension::Services& services) {
+    if (runs_every_block || problem.prepare) require_room(problem);
+    const std::vector<Bytes> inputs =
+        first_parts(problem, runs_every_block ? UINT64_MAX : protocol::sampled_bytes);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        const engine::Mapping& memory = memory_.emplace_back(problem.buffers[i].bytes());
+        addresses.push_back(memory.data());
+        buffers.emplace_back(memory.data(), memory.size());
+        element_bytes.push_back(size_of(problem.buffers[i].type));
+        starts_unset_.push_back(problem.buffers[i].starts_unset());
+        if (!inputs[i].empty()) fill(memory, inputs[i]);
+    }
+    if (problem.prepare) services.prepare_inputs(addresses);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        if (problem.buffers[i].start < 0) continue;
+        const auto from = static_cast<std::size_t>(problem.buffers[i].start);
+        if (problem.prepare) {
+            std::memcpy(addresses[i], addresses.at(from), buffers[i].size());
+        } else if (!inputs.at(from).empty()) {
+            fill(memory_[i], inputs[from]);
+        }
+    }
+}
+
+void EngineBuffers::introduce(engine::Checker& checker) const {
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+        checker.add({engine::Region::Kind::Device, buffers[i], engine::gap_size()});
+        if (!starts_unset_[i]) checker.excuse_unset(addresses[i]);
+    }
+}
+
+protocol::Finding explain_fault(const engine::Fault& fault, const std::vector<protocol::Buffer>& buffers,
+                                const std::vector<void*>& addresses) {
+    std::vector<engine::NamedBuffer> named;
+    for (const protocol::Buffer& buffer : buffers)
+        named.push_back(
+            {buffer.name, addresses.at(named.size()), buffer.bytes(), info_of(buffer.type).channel_bytes});
+    return engine::explain_fault(fault, named);
+}
+
+}  // namespace hiplab::runner

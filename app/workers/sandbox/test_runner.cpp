@@ -1,0 +1,247 @@
+// Runs a submission under the checker and the meter, on one core. It is told no answer and gives no verdict.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <iostream>
+
+#include <algorithm>
+#include "base/os/files.hpp"
+#include "base/units.hpp"
+#include "engine/checking/checker.hpp"
+#include "engine/clang.hpp"
+#include "engine/counting/tally.hpp"
+#include "engine/counting/watching.hpp"
+#include "engine/meter.hpp"
+#include "engine/runtime/module.hpp"
+#include "engine/standby.hpp"
+#include "protocol/limits.hpp"
+#include "workers/runner/host/pass_loop.hpp"
+#include "workers/runner/kernels.hpp"
+#include "workers/runner/platform/cpu_buffers.hpp"
+#include "workers/sandbox/parts.hpp"
+
+namespace hiplab::sandbox {
+namespace {
+
+using engine::Mode;
+using protocol::Finding;
+using protocol::FindingKind;
+using protocol::TestLaunch;
+using protocol::TestOutcome;
+
+// Counting adds instructions of its own to a kernel that is already known to end.
+constexpr std::uint64_t counting_allowance = 50;
+
+void tell(const TestOutcome& attempt) { std::cout << encode(attempt) << std::flush; }
+
+engine::Index index_of(protocol::Dim3 shape) { return {shape.x, shape.y, shape.z}; }
+
+// What kernels print is kept here, up to its size, and never reaches the transcript's stream.
+class Printer {
+public:
+    Printer() { stdout = fmemopen(text_.data(), text_.size(), "w"); }
+
+    std::string take() {
+        std::fflush(stdout);
+        std::string printed = text_.substr(0, static_cast<std::size_t>(std::ftell(stdout)));
+        std::rewind(stdout);
+        return printed;
+    }
+
+private:
+    std::string text_ = std::string(protocol::most_printed_bytes, '\0');
+};
+
+// One run of all of a test's launches, on buffers of its own.
+class Run {
+public:
+    Run(const TestLaunch& test, const runner::LoadedKernel& kernel, std::uint8_t poison)
+        : test_(test), kernel_(kernel), problem_{test.buffers}, memory_(problem_, false, {}) {
+        for (std::size_t i = 0; i < test.buffers.size(); ++i) {
+            if (test.buffers[i].starts_unset())
+                std::memset(memory_.addresses[i], poison, test.buffers[i].bytes());
+        }
+    }
+
+    std::vector<Finding> check() {
+        engine::Checker checker;
+        memory_.introduce(checker);
+        const std::optional<Finding> stop =
+            launch_all(Mode::Check, test_.call.rounds,
+                       [&](const engine::GridLaunch& launch) { return checker.run(launch, {}); });
+        std::vector<Finding> findings = checker.report().findings;
+        // A fault most likely follows from what was found before.
+        if (stop && (findings.empty() || stop->kind == FindingKind::Timeout)) findings.push_back(*stop);
+        return findings;
+    }
+
+    std::optional<Finding> count(protocol::Profile& sum) {
+        return launch_all(Mode::CountWritten, test_.call.rounds, [&](const engine::GridLaunch& launch) {
+            engine::Tally tally(*launch.kernel, memory_.buffers);
+            engine::SingleWorker worker(launch, tally);
+            protocol::Profile part{.blocks = volume_of(launch.grid)};
+            engine::Outcome fault;
+            while (!fault && part.blocks_counted < part.blocks)
+                fault = worker.run(engine::index_of(part.blocks_counted++, launch.grid));
+            tally.add_to(part, 1);
+            sum.add(part);
+            return fault;
+        });
+    }
+
+    std::optional<Finding> sample(std::vector<protocol::Demand>& demands) {
+        return launch_all(Mode::CountCompiled, 1, [&](const engine::GridLaunch& launch) {
+            return engine::sample_launch(launch, memory_.buffers, demands.emplace_back());
+        });
+    }
+
+    void copy_out(std::vector<runner::Output>& outputs, Bytes runner::Output::* copy) const {
+        const runner::PassLoop passes(test_.call, memory_.addresses);
+        for (runner::Output& output : outputs) {
+            Bytes& bytes = output.*copy = Bytes(test_.buffers[output.buffer].bytes());
+            std::memcpy(bytes.data(), memory_.addresses[passes.home_of(output.buffer)], bytes.size());
+        }
+    }
+
+private:
+    // Gives what stopped them, if anything did.
+    std::optional<Finding> launch_all(Mode mode, std::uint32_t rounds, const engine::Watcher& run) {
+        const bool is_checking = mode == Mode::Check;
+        const std::uint64_t limit = test_.step_limit;
+        engine::meter() = {
+            .is_on = true,
+            .limit =
+                is_checking ? limit : std::min(limit, UINT64_MAX / counting_allowance) * counting_allowance};
+        protocol::KernelCall call = test_.call;
+        call.rounds = rounds;
+        if (auto missing = kernel_.fill_constants(call, test_.buffers, memory_.addresses)) return missing;
+        if (auto refusal = runner::find_broken_limit(call, engine::device_limits, kernel_.needs))
+            return refusal;
+        const std::uint64_t shuffle = is_checking && test_.shuffle ? *test_.shuffle + std::uint64_t{1} : 0;
+        return runner::PassLoop(call, memory_.addresses)
+            .run([&](std::size_t i, const std::vector<std::byte>& arguments) {
+                const protocol::Pass& pass = call.passes[i];
+                const engine::Outcome fault =
+                    run({&kernel_.functions[i]->kernel(mode), index_of(pass.grid), index_of(pass.block),
+                         arguments, pass.shared_bytes, shuffle});
+                return fault ? std::optional(explain(*fault, mode)) : std::nullopt;
+            });
+    }
+
+    Finding explain(const engine::GridFault& fault, Mode mode) const {
+        if (engine::meter().has_run_out()) {
+            return {FindingKind::Timeout, engine::meter().line,
+                    fmt::format("The kernel was still running after {}, far more than the task needs. Does "
+                                "one of its loops never end, or do its threads repeat each other's work?",
+                                format_count(engine::meter().limit, "step"))};
+        }
+        const engine::Trap& trap = fault.trap;
+        const std::uint32_t line =
+            trap.line != 0 ? trap.line : kernel_.module->program(mode).line_at(trap.instruction);
+        return runner::explain_fault({fault, line, trap.condition != nullptr ? trap.condition : ""},
+                                     test_.buffers, memory_.addresses);
+    }
+
+    const TestLaunch& test_;
+    const runner::LoadedKernel& kernel_;
+    const protocol::Problem problem_;
+    runner::EngineBuffers memory_;
+};
+
+TestOutcome answer(const TestLaunch& test, const runner::LoadedKernel& kernel, Printer& printer) {
+    printer.take();
+    TestOutcome attempt;
+    const auto check = [&](std::uint8_t poison, std::vector<runner::Output>& outputs,
+                           Bytes runner::Output::* copy) {
+        Run run(test, kernel, poison);
+        attempt.findings = run.check();
+        if (poison == runner::first_poison)
+            std::tie(attempt.steps, attempt.printed) = std::pair(engine::meter().steps, printer.take());
+        run.copy_out(outputs, copy);
+        return attempt.findings.empty();
+    };
+    std::vector<runner::Output> outputs = runner::run_with_poisons(test.buffers, check);
+    if (!attempt.findings.empty()) return attempt;
+
+    std::optional<Finding> stop;
+    if (test.wants_counts) {
+        // This run's answer is compared too, or a kernel could meet a budget by idling while it is counted.
+        Run counted(test, kernel, runner::first_poison);
+        stop = counted.count(attempt.counts.emplace());
+        for (runner::Output& output : outputs) {
+            if (output.second.empty()) output.second = output.first;
+        }
+        counted.copy_out(outputs, &runner::Output::first);
+    }
+    for (const runner::Output& output : outputs) {
+        attempt.firsts.push_back(output.first);
+        if (!output.second.empty()) attempt.seconds.push_back(output.second);
+    }
+    if (test.wants_demands && !stop) stop = Run(test, kernel, 0).sample(attempt.demands);
+    if (stop) attempt.findings.push_back(*stop);
+    return attempt;
+}
+
+std::vector<Finding> explain_crash(std::vector<Finding> errors) {
+    if (!errors.back().message.starts_with("clang frontend command failed")) return errors;
+    return {{FindingKind::CompileError, 0,
+             "The compiler crashed on this file. Does it need more than the sandbox's 1 GiB of memory?"}};
+}
+
+// All machine code is made before any runs, since none can be made afterwards.
+class Kernels {
+public:
+    // Gives the errors.
+    std::vector<Finding> add(const TestLaunch& test, const std::string& source) {
+        protocol::KernelCall call = test.call;
+        call.source = source;
+        engine::settings().wavefront = test.wavefront;
+        const runner::LoadedKernel& kernel = caches_[{test.wavefront, call.defines}].load(
+            call, test.buffers, engine::architecture_with(test.wavefront));
+        if (!kernel.errors.empty()) return explain_crash(kernel.errors);
+        std::vector<void*> inputs;
+        for (protocol::Buffer buffer : test.buffers) inputs.push_back(buffer.contents.data());
+        if (const auto missing = kernel.fill_constants(call, test.buffers, inputs)) return {*missing};
+        if (test.wants_counts) kernel.module->program(Mode::CountWritten);
+        if (test.wants_demands) kernel.module->program(Mode::CountCompiled);
+        by_test.push_back(&kernel);
+        return {};
+    }
+
+    std::vector<const runner::LoadedKernel*> by_test;
+
+private:
+    // Each holds one kernel, so none is ever dropped.
+    std::map<std::pair<std::uint32_t, std::vector<std::string>>, runner::KernelCache> caches_;
+};
+
+}  // namespace
+
+void run_tests(const protocol::SandboxJob& job) {
+    for (const auto& [name, text] : job.sources.headers) {
+        create_directories(std::filesystem::absolute(name).parent_path());
+        write_file(name, text);
+    }
+    engine::settings().mode = Mode::Check;
+    engine::meter().is_on = true;
+    engine::Standby::is_wanted = false;
+    Kernels kernels;
+    for (const TestLaunch& test : job.tests) {
+        if (std::vector<Finding> errors = kernels.add(test, job.sources.source); !errors.empty())
+            return tell({std::move(errors)});
+    }
+    Printer printer;
+    give_up_system_calls();
+    tell({});
+    for (std::size_t i = 0; i < job.tests.size(); ++i) {
+        const TestOutcome attempt = answer(job.tests[i], *kernels.by_test[i], printer);
+        tell(attempt);
+        // It would most likely use up every other test's steps too.
+        if (std::ranges::count(attempt.findings, FindingKind::Timeout, &Finding::kind) > 0) break;
+    }
+    // The engine's destructors would need system calls.
+    _exit(0);
+}
+
+}  // namespace hiplab::sandbox

@@ -1,0 +1,119 @@
+// What a session checks, keeps back and counts, with made-up results in place of a runner's.
+#include <gmock/gmock.h>
+
+#include "base/errors.hpp"
+#include "base/os/files.hpp"
+#include "lab/launch/sessions/session.hpp"
+#include "lab/report/readings.hpp"
+
+namespace hiplab::test {
+namespace {
+
+using protocol::FindingKind;
+using testing::ElementsAre;
+using After = lab::Session::AfterFindings;
+
+class ScriptedSession : public lab::Session {
+public:
+    lab::Result run(const lab::Request& request) override {
+        using Kind = protocol::Inspection::Kind;
+        lab::Result result = request.options.inspection ? lab::Result() : launched;
+        result.request = request;
+        if (request.asks_for(Kind::Check)) result.insight = report;
+        if (request.asks_for(Kind::Sample) || request.asks_for(Kind::Count)) result.insight = sample;
+        asked.push_back((request.asks_for(Kind::Check)    ? "check"
+                         : request.asks_for(Kind::Sample) ? "sample"
+                         : request.asks_for(Kind::Count)  ? "count"
+                                                          : "launch") +
+                        (" " + request.device.id()));
+        return result;
+    }
+
+    protocol::Report report;
+    protocol::Profile sample;
+    lab::Result launched{.verdict = protocol::Verdict{}};
+    std::vector<std::string> asked;
+};
+
+class Policy : public testing::Test {
+protected:
+    lab::Request on(lab::Backend backend, const char* lesson = "vector-add") const {
+        lab::Request request = lab::default_request(course.lesson(lesson));
+        request.device.backend = backend;
+        request.gpu = std::make_shared<estimate::Gpu>(estimate::reference_gpu());
+        return request;
+    }
+
+    const course::Course course{data_folder()};
+    ScriptedSession session;
+};
+
+TEST_F(Policy, OnlyACleanKernelReachesTheGpu) {
+    EXPECT_TRUE(session.run_checked(on(lab::Backend::Hip), After::ShowAnswer).result.is_correct());
+    session.report.findings = {{FindingKind::Race}};
+    EXPECT_EQ(session.run_checked(on(lab::Backend::Hip), After::ShowAnswer).result.findings,
+              session.report.findings);
+    EXPECT_THAT(session.asked, ElementsAre("check cpu", "launch hip:0", "check cpu"));
+}
+
+TEST_F(Policy, OnTheEngineALuckyAnswerIsShownAndIsNotCorrect) {
+    session.report.findings = {{FindingKind::Race}};
+    const lab::Result result = session.run_checked(on(lab::Backend::Cpu), After::ShowAnswer).result;
+    EXPECT_EQ(result.has_right_answer(), true);
+    EXPECT_FALSE(result.is_correct());
+    EXPECT_FALSE(session.run_checked(on(lab::Backend::Cpu), After::Stop).result.verdict);
+}
+
+TEST_F(Policy, TheChecksFindingsComeFirstAndTakeThePlaceOfTheFaultThatTheyCause) {
+    session.report.findings = {{FindingKind::OutOfBounds, 4}};
+    session.launched = {.findings = {{FindingKind::Fault}, {FindingKind::Timeout}}};
+    auto [result, check] = session.run_checked(on(lab::Backend::Cpu), After::ShowAnswer);
+    check.value().add_to(result);
+    EXPECT_THAT(result.findings, ElementsAre(protocol::Finding{FindingKind::OutOfBounds, 4},
+                                             protocol::Finding{FindingKind::Timeout}));
+}
+
+TEST_F(Policy, ALibraryIsLaunchedWithNoCheck) {
+    lab::Request request = on(lab::Backend::Cuda, "matmul");
+    request.choose_variant(request.lesson->variant("library"));
+    EXPECT_FALSE(session.run_checked(request, After::Stop).check);
+    EXPECT_THAT(session.asked, ElementsAre("launch cuda:0"));
+}
+
+TEST_F(Policy, EveryBlockIsCountedOnlyIfTheSampleFallsShortAndThereIsTime) {
+    const auto runs = [&](std::uint64_t size, lab::Patience patience) {
+        lab::Request request = on(lab::Backend::Cpu);
+        request.size = {size};
+        session.asked.clear();
+        session.count(request, patience);
+        return session.asked.size();
+    };
+    EXPECT_EQ(runs(1000, lab::Patience::TimeLimit), 1);
+    EXPECT_EQ(runs(100'000'000, lab::Patience::TimeLimit), 2) << "a sample of this size has made-up data";
+    session.sample = {.total = {.instructions = 1e4}, .blocks = 100, .blocks_counted = 10};
+    EXPECT_EQ(runs(1000, lab::Patience::Moment), 2);
+    session.sample.total.instructions = 1e9;
+    EXPECT_EQ(runs(1000, lab::Patience::Moment), 1);
+    EXPECT_EQ(runs(1000, lab::Patience::TimeLimit), 2);
+}
+
+TEST_F(Policy, TheEnginesOwnTimesAreNeverTheOnesThatAreShown) {
+    lab::Result result{.request = on(lab::Backend::Cpu)};
+    result.timings.upload = result.timings.kernel = result.timings.download = protocol::Timing{7};
+    EXPECT_FALSE(times_of(result));
+    result.estimate = {.kernel_ms = 2};
+    EXPECT_EQ(times_of(result).value().kernel_ms, 2);
+    result.request = on(lab::Backend::Cuda);
+    EXPECT_EQ(times_of(result).value().kernel_ms, 7);
+}
+
+TEST_F(Policy, WhatAFigureNeedsIsKnownWithoutRunningAnything) {
+    const lab::Request request = on(lab::Backend::Cpu);
+    EXPECT_EQ(look_up_figure("sectors_per_request", request).origin, lab::Origin::Counts);
+    EXPECT_EQ(look_up_figure("sum_c", request).origin, lab::Origin::Run);
+    EXPECT_TRUE(look_up_figure("reason", request).is_text);
+    EXPECT_THROW(look_up_figure("sector", request), InputError);
+}
+
+}  // namespace
+}  // namespace hiplab::test
