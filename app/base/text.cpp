@@ -100,7 +100,8 @@ std::vector<std::string> split_words(std::string_view text) {
         }
     }
     end_word();
-    if (open_quote != 0) throw InputError("a quote is not closed in: " + std::string(text));
+    if (open_quote != 0)
+        throw InputError(std::string("a quote is not closed: ") + open_quote + " is opened and never closed.");
     return words;
 }
 

@@ -1,7 +1,6 @@
 // A command of hiplab. To add one, add a file to commands/ that ends in a Registration.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <memory>
 

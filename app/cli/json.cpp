@@ -2,11 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "estimate/wording.hpp"
 #include "lab/report/metrics.hpp"
-#include "lab/report/wording.hpp"
 
 namespace hiplab::cli {
 
@@ -50,9 +47,8 @@ Json launch_json(const lab::Result& result) {
     Json document{{"lesson", request.lesson->id}, {"variant", request.variant->id}};
     document["size"] = request.lesson->size_names.size() == 2 ? Json{request.size.width, request.size.height}
                                                               : Json::array({request.size.width});
-    constexpr protocol::Dim3 unknown{0, 0, 0};
-    document["grid"] = shape_json(request.variant->kernel() != nullptr ? result.plan.grid : unknown);
-    document["block"] = shape_json(request.variant->kernel() != nullptr ? request.block : unknown);
+    document["grid"] = shape_json(result.plan.grid);
+    document["block"] = shape_json(result.plan.block);
     document["launches"] = result.plan.launches;
     const lab::Coverage& coverage = result.plan.coverage;
     document["threads"] = {{"total", coverage.threads}, {"idle", coverage.idle}, {"missing", coverage.missing}};

@@ -1,7 +1,5 @@
 #include "estimate/model.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 

@@ -10,6 +10,7 @@
 #include "base/errors.hpp"
 #include "grade/marking.hpp"
 #include "grade/reports.hpp"
+#include "protocol/codec.hpp"
 
 namespace hiplab::grade {
 namespace {
@@ -35,8 +36,11 @@ Digest digest_of(const Assignment& assignment) {
     return digest;
 }
 
+// The salt never changes, so that a class gets the same seed from every release.
 Digest with(Digest digest, const protocol::SourceFiles& sources) {
-    return digest.add(seal(protocol::SandboxJob{sources}));
+    protocol::Encoder encoder{"hiplab-sandbox protocol 5.1\n"};
+    encoder.put(protocol::SandboxJob{sources});
+    return digest.add(encoder.bytes + "\n");
 }
 
 protocol::SandboxRun deliver(const SandboxClient& sandbox, const protocol::SandboxJob& job) {

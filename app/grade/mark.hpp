@@ -20,8 +20,6 @@ struct Mark {
         std::string name;
         bool passed = false;
         std::string detail;
-
-        static auto fields(auto& self) { return std::tie(self.name, self.passed, self.detail); }
     };
 
     std::vector<Part> parts;
@@ -35,6 +33,7 @@ struct Mark {
     // Why the first part that failed did.
     std::string reason() const;
 
+    // What is saved.
     static auto fields(auto& self) { return std::tie(self.parts, self.findings); }
 };
 

@@ -10,7 +10,6 @@
 #include "base/foreign_text.hpp"
 #include "base/text.hpp"
 #include "estimate/calls.hpp"
-#include "lab/report/wording.hpp"
 #include "workers/runner/host/host_data.hpp"
 
 namespace hiplab::grade {
@@ -90,7 +89,9 @@ public:
         } else if (inspection->kind == Kind::Demand) {
             result.estimate =
                 estimate_call(*request.gpu, test_.launch.call, test_.launch.buffers, attempt_.demands);
-        } else if (inspection->kind != Kind::Check) {
+        } else if (inspection->kind == Kind::Check) {
+            result.insight = protocol::Report();
+        } else {
             result.insight = attempt_.counts.value();
         }
         return result;

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "base/errors.hpp"

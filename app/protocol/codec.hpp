@@ -1,4 +1,4 @@
-// Turns any type that lists its `fields` into bytes and back.
+// Turns a message, or any other plain struct, into bytes and back.
 //
 // Numbers are little-endian, and lengths come before what they count. A general format would do for the small
 // messages, but would copy pictures a byte at a time and add a library to what a runner needs.
@@ -8,14 +8,12 @@
 #include <cstring>
 #include <type_traits>
 
+#include "protocol/fields.hpp"
 #include "protocol/streams/channel.hpp"
 
 namespace hiplab::protocol {
 
 static_assert(std::endian::native == std::endian::little);
-
-template <class T>
-concept Record = requires(T& value) { T::fields(value); };
 
 // A block of this many bytes goes between its own memory and the stream, with no copy on the way.
 constexpr std::size_t large_block = std::size_t{1} << 16;
@@ -58,7 +56,7 @@ public:
     }
     template <Record T>
     void put(const T& record) {
-        std::apply([&](const auto&... field) { (put(field), ...); }, T::fields(record));
+        std::apply([&](const auto&... field) { (put(field), ...); }, fields_of(record));
     }
 };
 
@@ -108,7 +106,7 @@ public:
     }
     template <Record T>
     void get(T& record) {
-        std::apply([&](auto&... field) { (get(field), ...); }, T::fields(record));
+        std::apply([&](auto&... field) { (get(field), ...); }, fields_of(record));
     }
 
 private:

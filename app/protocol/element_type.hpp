@@ -24,12 +24,13 @@ template <class T>
 struct ElementRow : ElementInfo {
     using Channel = T;
     constexpr ElementRow(std::string_view its_word, std::string_view its_cpp, std::size_t its_channels = 1)
-        : ElementInfo{its_word,
-                      its_cpp,
-                      its_channels,
-                      sizeof(T),
-                      !std::numeric_limits<T>::is_integer,
-                      std::numeric_limits<T>::digits10 + 1} {}
+        : ElementInfo{
+              its_word,
+              its_cpp,
+              its_channels,
+              sizeof(T),
+              !std::numeric_limits<T>::is_integer,
+              sizeof(T) > 4 ? std::numeric_limits<T>::max_digits10 : std::numeric_limits<T>::digits10 + 1} {}
 };
 
 // In the order of ElementType.

@@ -35,11 +35,6 @@ struct Culprit {
     std::uint64_t block = 0;  // The same two as numbers, counted with x fastest.
     std::uint32_t thread = 0;
     std::uint32_t line = 0;
-
-    bool operator==(const Culprit&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.block_idx, self.thread_idx, self.block, self.thread, self.line);
-    }
 };
 
 struct Finding {
@@ -56,20 +51,11 @@ struct Finding {
     std::vector<Culprit> threads = {};  // The first to do it, and in a race the one that it collides with.
     std::uint64_t repeats = 0;          // How many more threads or calls do likewise.
     std::string mend = {};              // The likely cause and what to do. The message ends with this.
-
-    bool operator==(const Finding&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.kind, self.line, self.message, self.detail, self.file, self.variable, self.index,
-                        self.bound, self.threads, self.repeats, self.mend);
-    }
 };
 
 // What the checker has to say.
 struct Report {
     std::vector<Finding> findings, notes;
-
-    bool operator==(const Report&) const = default;
-    static auto fields(auto& self) { return std::tie(self.findings, self.notes); }
 };
 
 }  // namespace hiplab::protocol

@@ -2,8 +2,6 @@
 // terms.
 #pragma once
 
-#include <optional>
-
 #include "protocol/finding.hpp"
 #include "protocol/problem.hpp"
 
@@ -30,23 +28,11 @@ struct Counts {
     double global_requests() const { return load_requests + store_requests; }
     double global_sectors() const { return load_sectors + store_sectors; }
     void add(const Counts& other, double times = 1);
-
-    bool operator==(const Counts&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.load_requests, self.load_sectors, self.store_requests, self.store_sectors,
-                        self.useful_bytes, self.cache_lines, self.shared_requests, self.shared_passes,
-                        self.bank_conflicts, self.branches, self.divergent_branches, self.instructions,
-                        self.active_lanes, self.atomics, self.atomic_collisions, self.flops,
-                        self.integer_operations, self.barriers);
-    }
 };
 
 struct LineCounts {
     std::uint32_t line = 0;
     Counts counts;
-
-    bool operator==(const LineCounts&) const = default;
-    static auto fields(auto& self) { return std::tie(self.line, self.counts); }
 };
 
 struct Profile {
@@ -60,12 +46,6 @@ struct Profile {
     bool is_exact() const { return blocks_counted == blocks && !skips_turns; }
     // Adds another launch, which ran `times` and was counted once.
     void add(const Profile& other, std::uint32_t times = 1);
-
-    bool operator==(const Profile&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.total, self.lines, self.blocks, self.blocks_counted, self.wavefront,
-                        self.misses_recursion, self.skips_turns);
-    }
 };
 
 // A buffer's sectors, summed over all blocks.
@@ -77,12 +57,6 @@ struct Traffic {
     double new_in_row = 0;   // Less those that the block before it along x touched.
     double new_in_grid = 0;  // Less also those that the block before it along y touched.
     double new_lines = 0;    // Like new_in_grid, in 128-byte lines.
-
-    bool operator==(const Traffic&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.bytes, self.written, self.read, self.in_block, self.new_in_row, self.new_in_grid,
-                        self.new_lines);
-    }
 };
 
 // What wavefronts ask of their compute unit.
@@ -96,13 +70,6 @@ struct Work {
     double barriers = 0;
 
     void add(const Work& other, double times = 1);
-
-    bool operator==(const Work&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.instructions, self.integer, self.doubles, self.special, self.chain,
-                        self.global_passes, self.shared_passes, self.store_sectors, self.store_lines,
-                        self.atomic_sectors, self.barriers);
-    }
 };
 
 // Accesses by their distance: the lines that their wavefront has touched since it last touched theirs.
@@ -114,11 +81,6 @@ struct Reuse {
     double waits = 0;  // Times that the slowest wavefront cannot go on without such a load.
 
     void add(const Reuse& other, double times = 1);
-
-    bool operator==(const Reuse&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.load_sectors, self.load_lines, self.store_sectors, self.store_lines, self.waits);
-    }
 };
 
 // Of one block, or summed over many.
@@ -128,9 +90,6 @@ struct Workload {
     std::vector<Reuse> reuse;  // By class.
 
     void add(const Workload& other, double times = 1);
-
-    bool operator==(const Workload&) const = default;
-    static auto fields(auto& self) { return std::tie(self.total, self.path, self.reuse); }
 };
 
 // What a launch asks of a GPU: the counts of the kernel as a compiler leaves it, not as it is written.
@@ -142,12 +101,6 @@ struct Demand {
     double hottest_atomics = 0;    // Turns at the busiest place, each as long as one float's update.
     std::uint32_t registers = 0;   // A guess, from how many values are live at once.
     std::uint32_t shared_bytes = 0;
-
-    bool operator==(const Demand&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.profile, self.all_blocks, self.longest_block, self.traffic, self.busy_blocks,
-                        self.hottest_atomics, self.registers, self.shared_bytes);
-    }
 };
 
 // Threads are numbered through the whole grid: a block's number times its size, plus the thread's number in it.
@@ -160,9 +113,6 @@ struct Owners {
     Bytes writers;  // A 32-bit thread number for each element of the first output.
     Bytes busy;     // A byte for each thread: whether it touched global memory.
     Bytes idle;     // A byte for each thread: the share of its wavefront's instructions it sat out, of 255.
-
-    bool operator==(const Owners&) const = default;
-    static auto fields(auto& self) { return std::tie(self.writers, self.busy, self.idle); }
 };
 
 // One wavefront's execution of one access.
@@ -175,11 +125,6 @@ struct TracedRequest {
     std::uint32_t size = 0;
     std::vector<std::int64_t> offsets;  // In bytes, for each lane. Negative for one that takes no part.
     Counts counts;
-
-    bool operator==(const TracedRequest&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.line, self.kind, self.buffer, self.size, self.offsets, self.counts);
-    }
 };
 
 struct Touch {
@@ -187,34 +132,22 @@ struct Touch {
     std::uint64_t element = 0;
 
     auto operator<=>(const Touch&) const = default;
-    static auto fields(auto& self) { return std::tie(self.buffer, self.element); }
 };
 
 struct LineVisit {
     std::uint32_t line = 0;
     std::uint64_t times = 0;
-
-    bool operator==(const LineVisit&) const = default;
-    static auto fields(auto& self) { return std::tie(self.line, self.times); }
 };
 
 struct SharedArray {
     std::string name;
     ElementType type = ElementType::Byte;
     std::uint32_t offset = 0, elements = 0, row_length = 0;
-
-    bool operator==(const SharedArray&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.name, self.type, self.offset, self.elements, self.row_length);
-    }
 };
 
 // A thread read one place in shared memory, and the next that it wrote there was another. Both are offsets.
 struct Flow {
     std::uint32_t from = 0, to = 0;
-
-    bool operator==(const Flow&) const = default;
-    static auto fields(auto& self) { return std::tie(self.from, self.to); }
 };
 
 // A block's work from one barrier to the next.
@@ -224,11 +157,6 @@ struct Stretch {
     Bytes shared_age;  // For each byte: 0 if never written, 1 if written earlier, 2 if written in this stretch.
     std::vector<Touch> read, written;
     std::vector<Flow> flows;  // The first few hundred.
-
-    bool operator==(const Stretch&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.barrier_line, self.shared, self.shared_age, self.read, self.written, self.flows);
-    }
 };
 
 // One block, run alone, with an eye on one of its threads.
@@ -239,32 +167,17 @@ struct Trace {
     std::vector<SharedArray> arrays;
     std::vector<Stretch> stretches;
     bool cut_short = false;  // There was more than is kept.
-
-    bool operator==(const Trace&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.read, self.written, self.lines, self.requests, self.arrays, self.stretches,
-                        self.cut_short);
-    }
 };
 
 struct AssemblyLine {
     std::uint32_t line = 0;  // Of the source.
     std::string text;
-
-    bool operator==(const AssemblyLine&) const = default;
-    static auto fields(auto& self) { return std::tie(self.line, self.text); }
 };
 
 struct Assembly {
     std::vector<AssemblyLine> lines;
     std::uint32_t vector_registers = 0, scalar_registers = 0, lds_bytes = 0, scratch_bytes = 0;
     std::string unavailable;  // Why there are no figures, if there are none.
-
-    bool operator==(const Assembly&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.lines, self.vector_registers, self.scalar_registers, self.lds_bytes,
-                        self.scratch_bytes, self.unavailable);
-    }
 };
 
 struct Inspection {
@@ -284,9 +197,6 @@ struct Inspection {
     std::uint64_t block = 0;
     std::uint32_t thread = 0;
     std::string architecture = {};
-
-    bool operator==(const Inspection&) const = default;
-    static auto fields(auto& self) { return std::tie(self.kind, self.block, self.thread, self.architecture); }
 };
 
 // A Loop is answered in milliseconds. A runner answers a Demand with one for each pass.

@@ -22,30 +22,17 @@ struct DeviceInfo {
     bool integrated = false;  // It shares the host's memory.
     // What one compute unit can hold. A limit that the device does not report is 0.
     std::uint32_t unit_threads = 0, unit_blocks = 0, unit_registers = 0, unit_shared_bytes = 0;
-
-    bool operator==(const DeviceInfo&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.name, self.architecture, self.memory, self.cache, self.compute_units,
-                        self.wavefront, self.integrated, self.unit_threads, self.unit_blocks,
-                        self.unit_registers, self.unit_shared_bytes);
-    }
 };
 
 struct Hello {
     std::string sdk;  // "HIP 6.3"
     std::vector<DeviceInfo> devices;
     std::string why_none;
-
-    bool operator==(const Hello&) const = default;
-    static auto fields(auto& self) { return std::tie(self.sdk, self.devices, self.why_none); }
 };
 
 // A disc of one value, painted on a buffer.
 struct Dab {
     double x = 0, y = 0, radius = 0, value = 0;
-
-    bool operator==(const Dab&) const = default;
-    static auto fields(auto& self) { return std::tie(self.x, self.y, self.radius, self.value); }
 };
 
 // One frame of an animation. An input is replaced by an output of the launch before, if that was a frame of
@@ -53,9 +40,6 @@ struct Dab {
 struct Frame {
     std::uint32_t output = 0, input = 0;
     std::vector<Dab> dabs;  // Painted on that input afterwards.
-
-    bool operator==(const Frame&) const = default;
-    static auto fields(auto& self) { return std::tie(self.output, self.input, self.dabs); }
 };
 
 struct LaunchOptions {
@@ -67,11 +51,6 @@ struct LaunchOptions {
     // Answers this in place of running and judging the launch.
     std::optional<Inspection> inspection;
     std::optional<Frame> frame;
-
-    bool operator==(const LaunchOptions&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.repeat, self.previews, self.wavefront, self.shuffle, self.inspection, self.frame);
-    }
 };
 
 struct Launch {
@@ -81,18 +60,10 @@ struct Launch {
     Call call;
     LaunchOptions options;
     double timeout_seconds = 10;  // A kernel keeps others from a shared device no longer than this.
-
-    bool operator==(const Launch&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.id, self.device, self.problem, self.call, self.options, self.timeout_seconds);
-    }
 };
 
 // Asks what the runner lacks. Answered by Examined.
-struct Examine {
-    bool operator==(const Examine&) const = default;
-    static auto fields(auto&) { return std::tie(); }
-};
+struct Examine {};
 
 using Request = std::variant<Launch, Examine>;
 
@@ -114,9 +85,6 @@ struct Progress {
     // The CPU engine reports these while a kernel runs. Running with no blocks means that a launch begins.
     std::uint64_t blocks_done = 0, blocks = 0;
     std::uint32_t ahead = 0;  // While it is Waiting: how many launches come first.
-
-    bool operator==(const Progress&) const = default;
-    static auto fields(auto& self) { return std::tie(self.phase, self.blocks_done, self.blocks, self.ahead); }
 };
 
 // The learner's code has had its turn: it ran to its end unless there are findings.
@@ -128,38 +96,23 @@ struct Ran {
     std::vector<Preview> inputs;   // Those that the runner made or changed, sent once for each problem.
     std::vector<Preview> outputs;  // With never-written elements marked.
     std::optional<Insight> insight;
-
-    bool operator==(const Ran&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.timings, self.findings, self.printed, self.printed_more, self.inputs, self.outputs,
-                        self.insight);
-    }
 };
 
 // The request could not be carried out, through no fault of the learner's code.
 struct Failed {
     bool too_large = false;  // The size is to blame, not the machine.
     std::string reason;
-
-    bool operator==(const Failed&) const = default;
-    static auto fields(auto& self) { return std::tie(self.too_large, self.reason); }
 };
 
 struct Judged {
     std::uint64_t id = 0;
     std::variant<Verdict, Failed> outcome;
     std::vector<Preview> expected;  // Of outputs that are wrong or are one number, with their marks.
-
-    bool operator==(const Judged&) const = default;
-    static auto fields(auto& self) { return std::tie(self.id, self.outcome, self.expected); }
 };
 
 // Each is empty if that part works, and otherwise says why it does not.
 struct Examined {
     std::string kernel_compiler, loop_compiler, library;
-
-    bool operator==(const Examined&) const = default;
-    static auto fields(auto& self) { return std::tie(self.kernel_compiler, self.loop_compiler, self.library); }
 };
 
 using Reply = std::variant<Hello, Progress, Ran, Failed, Judged, Examined>;

@@ -12,22 +12,12 @@ namespace hiplab::protocol {
 struct Timing {
     double median = 0, lower_quartile = 0, upper_quartile = 0;
     std::uint32_t samples = 0;
-
-    bool operator==(const Timing&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.median, self.lower_quartile, self.upper_quartile, self.samples);
-    }
 };
 
 // A phase that did not run has no time.
 struct Timings {
     std::optional<Timing> compile, upload, kernel, download;
     bool compiled_earlier = false;  // The kernel was reused, and `compile` is what it cost then.
-
-    bool operator==(const Timings&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.compile, self.upload, self.kernel, self.download, self.compiled_earlier);
-    }
 };
 
 enum class Mark : std::uint8_t { None, Wrong, Unwritten };
@@ -50,12 +40,6 @@ struct Preview {
     Mark mark(std::size_t cell) const { return marks.empty() ? Mark::None : static_cast<Mark>(marks[cell]); }
     // The index in the buffer of the element that a cell shows.
     std::uint64_t element(std::size_t cell) const;
-
-    bool operator==(const Preview&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.name, self.type, self.view, self.width, self.height, self.columns, self.rows,
-                        self.step, self.values, self.marks);
-    }
 };
 
 struct WrongElement {
@@ -63,11 +47,6 @@ struct WrongElement {
     std::uint64_t index = 0;
     double expected = 0, got = 0;
     bool unwritten = false;
-
-    bool operator==(const WrongElement&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.buffer, self.index, self.expected, self.got, self.unwritten);
-    }
 };
 
 struct Verdict {
@@ -77,12 +56,6 @@ struct Verdict {
     std::optional<WrongElement> first_wrong;
     double loop_milliseconds = 0;
     std::uint64_t tolerated = 0;  // Not among the wrong, since the tolerance allows a share of them.
-
-    bool operator==(const Verdict&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.elements, self.wrong, self.unwritten, self.first_wrong, self.loop_milliseconds,
-                        self.tolerated);
-    }
 };
 
 }  // namespace hiplab::protocol

@@ -1,17 +1,15 @@
 // What a runner is asked to compute: the data, the serial loop that defines the answer, and the launch.
-//
-// Every type that crosses the pipe lists its members in `fields`, which is all that the codec knows of it.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <variant>
 #include <vector>
 
 #include "base/bytes.hpp"
 #include "protocol/element_type.hpp"
+#include "protocol/fields.hpp"
 
 namespace hiplab::protocol {
 
@@ -25,9 +23,6 @@ struct Dim3 {
     }
     std::uint32_t& operator[](std::size_t axis) { return axis == 0 ? x : axis == 1 ? y : z; }
     std::uint32_t operator[](std::size_t axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
-
-    bool operator==(const Dim3&) const = default;
-    static auto fields(auto& self) { return std::tie(self.x, self.y, self.z); }
 };
 
 // "256", "16×16" or "8×8×4": trailing ones are left out.
@@ -57,12 +52,6 @@ struct Buffer {
     bool starts_unset() const { return !is_input(role) && start == unset; }
     std::uint64_t elements() const { return width * height; }
     std::uint64_t bytes() const { return elements() * size_of(type); }
-
-    bool operator==(const Buffer&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.name, self.type, self.role, self.view, self.width, self.height, self.contents,
-                        self.start, self.match);
-    }
 };
 
 // One parameter of a function: a pointer to a buffer, or a number.
@@ -75,35 +64,23 @@ struct Argument {
     double value = 0;
 
     bool is_buffer() const { return buffer != no_buffer; }
-
-    bool operator==(const Argument&) const = default;
-    static auto fields(auto& self) { return std::tie(self.name, self.type, self.buffer, self.value); }
 };
 
 struct Function {
     std::string name;
     std::vector<Argument> arguments;
-
-    bool operator==(const Function&) const = default;
-    static auto fields(auto& self) { return std::tie(self.name, self.arguments); }
 };
 
 // Plain C++, for the host.
 struct HostCall {
     std::string source;
     Function function;
-
-    bool operator==(const HostCall&) const = default;
-    static auto fields(auto& self) { return std::tie(self.source, self.function); }
 };
 
 // An element is right if it is within `absolute + relative × |expected|` of what the loop gives.
 struct Tolerance {
     double absolute = 0, relative = 0;
     double share = 0;  // Of a buffer's elements, this many may be further off, as long as they are numbers.
-
-    bool operator==(const Tolerance&) const = default;
-    static auto fields(auto& self) { return std::tie(self.absolute, self.relative, self.share); }
 };
 
 struct Problem {
@@ -112,11 +89,6 @@ struct Problem {
     Tolerance tolerance;
     std::uint64_t seed = 1;
     std::optional<HostCall> prepare;  // Fills or changes the inputs before anything sees them.
-
-    bool operator==(const Problem&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.buffers, self.loop, self.tolerance, self.seed, self.prepare);
-    }
 };
 
 // One launch of one kernel.
@@ -124,18 +96,12 @@ struct Pass {
     Function kernel;
     Dim3 grid, block;
     std::uint32_t shared_bytes = 0;
-
-    bool operator==(const Pass&) const = default;
-    static auto fields(auto& self) { return std::tie(self.kernel, self.grid, self.block, self.shared_bytes); }
 };
 
 // A __constant__ array that is filled from an input.
 struct Constant {
     std::string symbol;
     std::uint32_t buffer = 0;
-
-    bool operator==(const Constant&) const = default;
-    static auto fields(auto& self) { return std::tie(self.symbol, self.buffer); }
 };
 
 struct KernelCall {
@@ -146,20 +112,11 @@ struct KernelCall {
     std::vector<Constant> constants;
     std::uint32_t rounds = 1;         // How many times all the passes run.
     std::vector<std::uint32_t> swap;  // None, or two buffers that trade places between rounds.
-
-    bool operator==(const KernelCall&) const = default;
-    static auto fields(auto& self) {
-        return std::tie(self.source, self.defines, self.passes, self.focus, self.constants, self.rounds,
-                        self.swap);
-    }
 };
 
 struct LibraryCall {
     std::string routine;  // One of those in library/routines.cpp.
     std::vector<Argument> arguments;
-
-    bool operator==(const LibraryCall&) const = default;
-    static auto fields(auto& self) { return std::tie(self.routine, self.arguments); }
 };
 
 using Call = std::variant<KernelCall, LibraryCall>;

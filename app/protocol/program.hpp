@@ -10,8 +10,6 @@ struct ProgramOptions {
     std::uint32_t wavefront = 32;
     std::optional<std::uint32_t> shuffle;  // The seed of an order for wavefronts and blocks.
     bool timeline = false;                 // Tell of each allocation, copy and launch, and count the launches.
-
-    static auto fields(auto& self) { return std::tie(self.check, self.wavefront, self.shuffle, self.timeline); }
 };
 
 // What hiplab-program is given, in a file.
@@ -20,11 +18,6 @@ struct ProgramJob {
     ProgramOptions options;
     std::optional<double> timeout_seconds;
     bool is_watched = false;  // Its output goes to the window: errors join it, and each line goes out at once.
-
-    static auto fields(auto& self) {
-        return std::tie(self.files, self.include_folders, self.defines, self.arguments, self.options,
-                        self.timeout_seconds, self.is_watched);
-    }
 };
 
 // In the folder that hiplab-program is given.
@@ -35,8 +28,6 @@ struct Built {
     bool succeeded = false;
     std::string log;
     double seconds = 0;
-
-    static auto fields(auto& self) { return std::tie(self.succeeded, self.log, self.seconds); }
 };
 
 // One step of a program's work on the device.
@@ -73,12 +64,6 @@ struct Activity {
     // The steps that the device must end before it starts this one, and those that the host had waited for
     // since the step before.
     std::vector<std::uint64_t> after = {}, awaited = {};
-
-    static auto fields(auto& self) {
-        return std::tie(self.kind, self.name, self.file, self.line, self.stream, self.bytes, self.start_ms,
-                        self.end_ms, self.grid, self.block, self.profile, self.demand, self.is_pinned,
-                        self.number, self.after, self.awaited);
-    }
 };
 
 // A Report or a Built replaces the one before it. Text says how the machine failed.

@@ -7,16 +7,12 @@ namespace hiplab::protocol {
 
 struct SourceText {
     std::string name, text;
-
-    static auto fields(auto& self) { return std::tie(self.name, self.text); }
 };
 
 // What a student wrote.
 struct SourceFiles {
     std::string source;
     std::vector<SourceText> headers;
-
-    static auto fields(auto& self) { return std::tie(self.source, self.headers); }
 };
 
 // One launch to try. It holds nothing from which its answer could be read.
@@ -27,19 +23,12 @@ struct TestLaunch {
     std::optional<std::uint32_t> shuffle;
     std::uint64_t step_limit = UINT64_MAX;
     bool wants_counts = false, wants_demands = false;
-
-    static auto fields(auto& self) {
-        return std::tie(self.buffers, self.call, self.wavefront, self.shuffle, self.step_limit,
-                        self.wants_counts, self.wants_demands);
-    }
 };
 
 // All that goes into the sandbox.
 struct SandboxJob {
     SourceFiles sources;
     std::vector<TestLaunch> tests;
-
-    static auto fields(auto& self) { return std::tie(self.sources, self.tests); }
 };
 
 // What comes out of it: first one with the compiler's errors, if any, and then one for each test.
@@ -50,11 +39,6 @@ struct TestOutcome {
     std::string printed;
     std::optional<Profile> counts;
     std::vector<Demand> demands;  // By pass.
-
-    static auto fields(auto& self) {
-        return std::tie(self.findings, self.steps, self.firsts, self.seconds, self.printed, self.counts,
-                        self.demands);
-    }
 };
 
 constexpr std::size_t most_printed_bytes = std::size_t{64} << 10;
@@ -66,8 +50,6 @@ struct SupervisedJob {
     std::vector<std::string> secrets;  // Folders that must not be seen, wherever they are.
     double seconds = 0;
     std::uint64_t most_bytes = 0;  // Of the transcript.
-
-    static auto fields(auto& self) { return std::tie(self.job, self.secrets, self.seconds, self.most_bytes); }
 };
 
 // That part's answer. The submission has had a hand in `transcript`, `last_words` and `status`.
@@ -78,15 +60,11 @@ struct SandboxRun {
     std::int32_t status = 0;  // As a shell gives it: 128 plus a signal.
     std::string transcript;   // Attempts, one after another.
     std::string last_words;
-
-    static auto fields(auto& self) { return std::tie(self.end, self.status, self.transcript, self.last_words); }
 };
 
 // A problem's buffers before its serial loop, and after.
 struct Answer {
     std::vector<Bytes> inputs, expected;
-
-    static auto fields(auto& self) { return std::tie(self.inputs, self.expected); }
 };
 
 // A message, behind a line that tells it from a login's or a relay's chatter. These are defined for a

@@ -11,9 +11,9 @@ template <class Sums>
 void add_fields(Sums& to, const Sums& other, double times) {
     std::apply(
         [&](auto&... sums) {
-            std::apply([&](const auto&... parts) { ((sums += parts * times), ...); }, Sums::fields(other));
+            std::apply([&](const auto&... parts) { ((sums += parts * times), ...); }, fields_of(other));
         },
-        Sums::fields(to));
+        fields_of(to));
 }
 
 }  // namespace

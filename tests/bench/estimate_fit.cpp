@@ -58,10 +58,6 @@ struct Sample {
     protocol::Demand demand;
     protocol::Dim3 grid, block;
     double milliseconds = 0;
-
-    static auto fields(auto& self) {
-        return std::tie(self.name, self.demand, self.grid, self.block, self.milliseconds);
-    }
 };
 
 // One for each row, in their order.

@@ -119,5 +119,14 @@ INSTANTIATE_TEST_SUITE_P(Beginners, Mistake, testing::ValuesIn(list_mistakes()),
     return name;
 });
 
+TEST(Check, AProgramThatIgnoresARefusedLaunchIsNotCorrect) {
+    const TempFolder folder;
+    const std::string silent =
+        folder.write("silent.hip", "__global__ void k() {}\nint main() { k<<<1, 2048>>>(); }\n");
+    const Outcome outcome(launch({"host", "--kernel", silent, "--check"}));
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_EQ(outcome.json["findings"].at(0)["kind"], "invalid-launch");
+}
+
 }  // namespace
 }  // namespace hiplab::test

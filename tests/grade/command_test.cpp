@@ -136,5 +136,10 @@ TEST_F(Grading, TakesWhatLearnersHandInAndExport) {
     EXPECT_EQ(marks["ben"]["file"], "ben/kernel.hip");
 }
 
+TEST_F(Grading, TheSameWorkGetsTheSameSeedFromEveryRelease) {
+    folder.write("class/ada.hip", "// Nothing yet.\n");
+    EXPECT_THAT(run_hiplab({"grade", "vector-add", folder / "class"}).errors, HasSubstr("seed 646054339."));
+}
+
 }  // namespace
 }  // namespace hiplab::test

@@ -73,6 +73,22 @@ TEST_F(Policy, TheChecksFindingsComeFirstAndTakeThePlaceOfTheFaultThatTheyCause)
                                              protocol::Finding{FindingKind::Timeout}));
 }
 
+TEST_F(Policy, AProgramsRefusedLaunchIsAFindingLikeAnyOther) {
+    lab::Check check(on(lab::Backend::Cpu), true);
+    check.accept({.insight = protocol::Report{{{FindingKind::InvalidLaunch}}}});
+    lab::Result launch{.verdict = protocol::Verdict{}};
+    check.add_to(launch);
+    EXPECT_FALSE(launch.is_correct());
+}
+
+TEST_F(Policy, ASmallCheckLeavesTheReasonWhyALargeLaunchFailed) {
+    lab::Check check(on(lab::Backend::Cpu), false);
+    check.accept({.insight = protocol::Report{{{FindingKind::Race}}}});
+    lab::Result launch{.trouble = lab::Trouble{lab::Trouble::Cause::TooLarge}};
+    check.add_to(launch);
+    EXPECT_TRUE(launch.trouble);
+}
+
 TEST_F(Policy, ALibraryIsLaunchedWithNoCheck) {
     lab::Request request = on(lab::Backend::Cuda, "matmul");
     request.choose_variant(request.lesson->variant("library"));

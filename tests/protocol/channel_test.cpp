@@ -76,7 +76,7 @@ private:
     }
     template <Record T>
     void fill(T& record) {
-        std::apply([&](auto&... field) { (fill(field), ...); }, T::fields(record));
+        std::apply([&](auto&... field) { (fill(field), ...); }, protocol::fields_of(record));
     }
 
     std::mt19937_64 random_;

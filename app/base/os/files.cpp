@@ -6,13 +6,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cstdio>
 #include <cstdlib>
 
 #include "base/bytes.hpp"
 #include "base/errors.hpp"
 #include "base/foreign_text.hpp"
-#include "base/os/descriptor.hpp"
 #include "base/user_files.hpp"
 
 namespace hiplab {

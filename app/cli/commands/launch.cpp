@@ -65,7 +65,7 @@ struct Inspected {
 
 // It says on standard error why there are no counts, or only a sample's.
 std::optional<protocol::Profile> count_work(lab::Session& session, const lab::Request& request) {
-    if (!request.variant->has_code()) return std::nullopt;
+    if (!can_ask(request, protocol::Inspection::Kind::Sample)) return std::nullopt;
     const auto tell = [](const char* outcome, const lab::Result& failed) {
         if (failed.trouble && failed.trouble->cause == lab::Trouble::Cause::Machine)
             throw MachineError(failed.trouble->reason);

@@ -9,7 +9,6 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "cli/json.hpp"
-#include "cli/printing.hpp"
 #include "cli/settings.hpp"
 #include "cli/shared_flags.hpp"
 #include "estimate/wording.hpp"
@@ -26,7 +25,7 @@ void print_csv_row(const lab::Sweep& sweep, const Point& point) {
     const auto number = [](const std::optional<double>& value) {
         return value ? fmt::format("{}", *value) : "";
     };
-    const protocol::Dim3 block = request.variant->kernel() == nullptr ? protocol::Dim3{0, 0, 0} : request.block;
+    const protocol::Dim3 block = make_plan(request).block;
     fmt::print("{},{},{},{},{},{},{},{},{},{},{},{}\n", csv_text(request.variant->id), request.size.width,
                request.size.height, block.x, block.y, sweep.is_measured() ? "measured" : "estimated",
                csv_text(sweep.is_measured() ? request.device.name() : request.gpu->label()),
@@ -40,9 +39,8 @@ void print_row(const Point& point) {
         return value ? format_milliseconds(*value) : "";
     };
     fmt::print("{:<14}{:>12}{:>9}{:>13}{:>13}{:>13}  {}\n", request.variant->id, lab::describe_size(request),
-               request.variant->kernel() == nullptr ? "" : format_shape(request.block), time(point.kernel_ms),
-               time(point.total_ms), time(point.loop_ms),
-               point.problem.empty() ? point.limited_by : point.problem);
+               lab::describe_shape(make_plan(request).block), time(point.kernel_ms), time(point.total_ms),
+               time(point.loop_ms), point.problem.empty() ? point.limited_by : point.problem);
 }
 
 Json whole_sweep_json(const lab::Sweep& sweep) {

@@ -1,6 +1,5 @@
 // Reads a variant: its code, and how it is launched.
 #include <algorithm>
-#include <array>
 #include <set>
 #include <utility>
 
@@ -129,7 +128,7 @@ void keep_used_buffers(const Table& table, Variant& variant) {
     std::erase_if(task.buffers, [&](const BufferRule& buffer) { return !used.contains(buffer.name); });
     if (std::ranges::count(task.buffers, protocol::Role::Output, &BufferRule::role) == 0)
         table.refuse("id", "it uses no buffer with the role \"output\"");
-    if (passes.front().kernel.function.empty())
+    if (variant.has_code() && passes.front().kernel.function.empty())
         table.refuse("function", "it is missing here and in the lesson");
 }
 
@@ -164,7 +163,8 @@ Variant read_variant(const Table& table, const Lesson& lesson, const std::vector
     } else if (table.flag("program")) {
         variant.form = Program();
     } else if (!variant.has_code()) {
-        variant.form = Kernel();  // One that is like a library's call has its task, and a kernel of its own.
+        // One that is like a library's call has that task, and a kernel of its own.
+        variant.form = Kernel{lesson.variants.front()->block_or({})};
     }
     auto* kernel = std::get_if<Kernel>(&variant.form);
     if (kernel != nullptr && (table.has("block") || !table.has("like"))) kernel->block = read_block(table);

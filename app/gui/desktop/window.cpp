@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 #include <utility>
 
 #include "base/errors.hpp"
@@ -140,9 +139,14 @@ void Window::listen() {
         stir(from).inputs_.push_back({[=] { ImGui_ImplGlfw_WindowFocusCallback(from, focused); }});
     });
     glfwSetCursorPosCallback(handle, [](GLFWwindow* from, double x, double y) {
-        stir(from).pointer_.emplace(static_cast<float>(x), static_cast<float>(y));
+        Window& window = stir(from);
+        window.pointer_.emplace(static_cast<float>(x), static_cast<float>(y));
 #if HIPLAB_IMGUI_QUEUES_INPUT
-        ImGui_ImplGlfw_CursorPosCallback(from, x, y);
+        // A move must not overtake a click that still waits here, or the click would land where the move ends.
+        const auto tell = [=] { ImGui_ImplGlfw_CursorPosCallback(from, x, y); };
+        if (window.inputs_.empty()) return tell();
+        Input& last = window.inputs_.back();
+        (last.is_move ? last : window.inputs_.emplace_back()) = {.tell_imgui = tell, .is_move = true};
 #endif
     });
     glfwSetCursorEnterCallback(handle, [](GLFWwindow* from, int entered) {

@@ -63,6 +63,7 @@ private:
         std::optional<Keystroke> stroke = {};
         std::optional<Shortcut> shortcut = {};
         std::optional<ImVec2> click_place = {};
+        bool is_move = false;
     };
 
     void listen();

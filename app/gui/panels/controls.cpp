@@ -296,7 +296,7 @@ void draw_controls(const Screen& screen) {
         bench.launches.live && bench.launches.is_stale())
         bench.launch();
     ImGui::SameLine(0, gap);
-    ImGui::BeginDisabled(!bench.request().variant->has_code());
+    ImGui::BeginDisabled(!lab::can_ask(bench.request(), protocol::Inspection::Kind::Check));
     if (bool checks = bench.session().checks;
         ui.checkbox("Check", checks,
                     "Also run the kernel at a small, awkward size, " +

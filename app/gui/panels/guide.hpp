@@ -1,4 +1,4 @@
-// The parts of the window that teach, and those that hold them. They draw the tutor as well as the bench.
+// The parts of the window that teach, and those that hold them. They draw the tutor as well as the workbench.
 #pragma once
 
 #include "course/glossary.hpp"

@@ -1,4 +1,4 @@
-// The parts of the window, a file each. They draw the bench and pass the learner's actions on to it.
+// The parts of the window, a file each. They draw the workbench and pass the learner's actions on to it.
 #pragma once
 
 #include <array>

@@ -70,7 +70,7 @@ bool Connection::update() {
     const State before = state_;
     const lab::RemoteHost::Status last = std::exchange(status_, remote_->status());
     has_expected_question_ |= is_expected_ && status_.question && status_.question != last.question;
-    // The bench must know this machine's devices first.
+    // The workbench must know this machine's devices first.
     if (state_ == State::Seeking) {
         try {
             if (!bench_.devices.all().empty()) worker_.deliver();

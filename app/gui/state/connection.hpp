@@ -1,4 +1,4 @@
-// The window's link to another machine: making it, handing its devices to the bench, and mending it when it
+// The window's link to another machine: making it, handing its devices to the workbench, and mending it when it
 // drops.
 #pragma once
 

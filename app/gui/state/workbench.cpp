@@ -88,7 +88,7 @@ void Workbench::accept(lab::Result result) {
 
 void Workbench::choose_lesson(const std::shared_ptr<const course::Lesson>& lesson) {
     const lab::Request conditions = devices.take_back();
-    presets.take_early();
+    presets.take_early();  // They were for the last lesson.
     notice = {};
     launches.is_suspended = false;
     launches.session.clear_gate();

@@ -7,7 +7,6 @@
 
 #include "base/errors.hpp"
 #include "base/os/host.hpp"
-#include "base/text.hpp"
 #include "base/units.hpp"
 #include "base/user_files.hpp"
 #include "lab/report/wording.hpp"

@@ -30,7 +30,7 @@ void FrameSizer::fit(Request& frame) const {
     };
     const protocol::Dim3 before = make_plan(frame).automatic_grid;
     frame.size = {shrink(frame.size.width), shrink(frame.size.height)};
-    if (!frame.grid || frame.variant->kernel() == nullptr) return;
+    if (!frame.grid) return;
     const protocol::Dim3 after = make_plan(frame).automatic_grid;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         // Rounding down leaves a grid that is too small too small.

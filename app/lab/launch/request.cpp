@@ -211,6 +211,7 @@ Plan make_plan(const Request& request) {
     for (std::size_t axis = 0; kernel.grid.empty() && axis < 3; ++axis) {
         plan.automatic_grid[axis] = (needed[axis] - 1) / each[axis] / request.block[axis] + 1;
     }
+    plan.block = request.block;
     plan.grid = request.grid.value_or(plan.automatic_grid);
     plan.coverage = find_coverage(request, needed, each, plan.grid);
     plan.launches = rounds_of(kernel, variables) * variant.passes().size();

@@ -59,7 +59,8 @@ struct Coverage {
 };
 
 struct Plan {
-    protocol::Dim3 automatic_grid, grid;
+    protocol::Dim3 automatic_grid;
+    protocol::Dim3 grid{0, 0, 0}, block{0, 0, 0};  // Zeros if the variant chooses its own.
     Coverage coverage;
     std::uint64_t launches = 1;
     double bytes = 0, flops = 0;

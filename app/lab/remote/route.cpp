@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
-#include <optional>
-#include <utility>
 
 #include "base/errors.hpp"
 #include "base/os/process.hpp"

@@ -68,6 +68,14 @@ std::string describe_size(const Request& request) {
     return format_count(request.size.width);
 }
 
+std::string describe_shape(protocol::Dim3 shape) { return shape.volume() == 0 ? "" : format_shape(shape); }
+
+std::string describe_launch(const Request& request) {
+    const std::string block = describe_shape(make_plan(request).block);
+    return request.variant->title + ", size " + describe_size(request) +
+           (block.empty() ? "" : ", block " + block);
+}
+
 std::string describe_coverage(const Request& request, const Coverage& coverage) {
     if (request.variant->kernel() == nullptr) return std::string(executor_of(*request.variant).own_shape);
     std::vector<std::string> remarks;

@@ -7,6 +7,10 @@ namespace hiplab::lab {
 
 // "1,000,000", "512×512" or "1280×720".
 std::string describe_size(const Request& request);
+// "16×16", or nothing for the zeros of a variant that chooses its own.
+std::string describe_shape(protocol::Dim3 shape);
+// "Tiled, size 512×512, block 16×16"
+std::string describe_launch(const Request& request);
 // "1,024 threads for 1,000 elements: 24 idle."
 std::string describe_coverage(const Request& request, const Coverage& coverage);
 // "median of 15, quartiles 1.20 ms to 1.25 ms"

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "lab/launch/executors/executor.hpp"
 #include "lab/report/wording.hpp"
 
 namespace hiplab::lab {
@@ -50,7 +49,7 @@ Readings Observation::read_all(Origin origin) {
         }
         case Origin::Counts: break;
     }
-    if (!executor_of(*request_.variant).can_answer(protocol::Inspection::Kind::Sample))
+    if (!can_ask(request_, protocol::Inspection::Kind::Sample))
         throw Unobserved("A library's kernels cannot be counted.");
     const Session::Counted counted = session_.count(request_, Patience::Moment);
     const Result& result = counted.failed ? *counted.failed : counted.result;
@@ -73,6 +72,9 @@ const Session::Checked& Observation::checked() {
     if (!checked_) checked_ = session_.run_checked(request_, Session::AfterFindings::Stop);
     const Result& result = without_trouble(checked_->result);
     if (!ran_ && (!checked_->check || checked_->check->is_clean())) ran_ = result;
+    // A program has run to its end under the checker, whatever was found.
+    if (!ran_ && result.program && result.insight && !request_.device.is_gpu())
+        ran_.emplace(result).findings.clear();
     return *checked_;
 }
 

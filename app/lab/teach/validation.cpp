@@ -56,7 +56,8 @@ private:
 
     void try_variant(const course::Variant& variant) const {
         for (const std::uint32_t wavefront : {32U, 64U}) {
-            if (!variant.has_code() && wavefront == 64) continue;
+            if (!executor_of(variant).can_answer(protocol::Inspection::Kind::Check) && wavefront == 64)
+                continue;
             attempt(fmt::format("variant {}, checked with wavefronts of {}", variant.id, wavefront), [&] {
                 Observation launch =
                     observe({.variant = variant.id, .size = lesson_.small_size, .wavefront = wavefront});

@@ -1,7 +1,5 @@
 #include "protocol/streams/wire.hpp"
 
-#include <cerrno>
-
 #include "protocol/codec.hpp"
 
 namespace hiplab::protocol {

@@ -10,7 +10,6 @@
 #include "base/os/host.hpp"
 #include "base/source_files.hpp"
 #include "base/stopwatch.hpp"
-#include "base/text.hpp"
 #include "engine/clang.hpp"
 #include "workers/program/parts.hpp"
 

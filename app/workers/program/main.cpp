@@ -15,7 +15,6 @@
 #include "base/os/host.hpp"
 #include "engine/checking/checker.hpp"
 #include "engine/compiler/symbols.hpp"
-#include "engine/hip_api.hpp"
 #include "engine/runtime/mapping.hpp"
 #include "workers/program/parts.hpp"
 

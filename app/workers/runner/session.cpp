@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "protocol/library/routines.hpp"
-#include "workers/runner/host/diagnostics.hpp"
 #include "workers/runner/host/sampling.hpp"
 
 namespace hiplab::runner {

@@ -201,7 +201,8 @@ public:
             call, test.buffers, engine::architecture_with(test.wavefront));
         if (!kernel.errors.empty()) return explain_crash(kernel.errors);
         std::vector<void*> inputs;
-        for (protocol::Buffer buffer : test.buffers) inputs.push_back(buffer.contents.data());
+        for (const protocol::Buffer& buffer : test.buffers)
+            inputs.push_back(const_cast<std::uint8_t*>(buffer.contents.data()));
         if (const auto missing = kernel.fill_constants(call, test.buffers, inputs)) return {*missing};
         if (test.wants_counts) kernel.module->program(Mode::CountWritten);
         if (test.wants_demands) kernel.module->program(Mode::CountCompiled);

@@ -1,7 +1,6 @@
 // HIP's calls for the device itself.
 #include <sys/utsname.h>
 
-#include <algorithm>
 #include <cstdio>
 
 #include "base/os/host.hpp"

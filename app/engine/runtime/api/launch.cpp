@@ -1,5 +1,4 @@
 // Refuses a launch or queues it, and runs it in the way that the settings ask for.
-#include <fmt/core.h>
 
 #include "engine/checking/checker.hpp"
 #include "engine/compiler/symbols.hpp"

@@ -1,5 +1,4 @@
 // The launch's counts, beside those of a pinned launch.
-#include <fmt/core.h>
 
 #include "base/units.hpp"
 #include "gui/panels/panels.hpp"
@@ -19,10 +18,8 @@ std::vector<lab::Figure> figures_of(const lab::Result& launch, const protocol::P
 }
 
 std::string describe(const lab::Result& launch) {
-    const lab::Request& request = launch.request;
-    return fmt::format("{}, size {}{}{}", request.variant->title, lab::describe_size(request),
-                       request.variant->kernel() != nullptr ? ", block " + format_shape(request.block) : "",
-                       launch.is_correct() ? "" : " (" + lab::summarise(launch) + ")");
+    return lab::describe_launch(launch.request) +
+           (launch.is_correct() ? "" : " (" + lab::summarise(launch) + ")");
 }
 
 std::string describe_change(double now, double before) {

@@ -33,7 +33,7 @@ std::string describe_check(const Workbench& bench) {
     const lab::Check* check = bench.session().checker().answer().get();
     const std::string size = lab::describe_size(
         bench.launches.checks_own_size() ? bench.request() : lab::at_small_size(bench.request()));
-    if (!bench.request().variant->has_code())
+    if (!lab::can_ask(bench.request(), protocol::Inspection::Kind::Check))
         return "The library's kernels are its own, so they are not checked.";
     if (bench.session().checker().is_pending()) return "Checking at size " + size + "…";
     if (check == nullptr)

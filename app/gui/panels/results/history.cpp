@@ -16,17 +16,17 @@ bool draw_row(Ui& ui, const History::Entry& entry) {
     const lab::Result& result = entry.result;
     const lab::Request& request = result.request;
     const lab::KernelTime time = lab::leading_time(result);
-    const bool has_shape = request.variant->kernel() != nullptr;
-    const bool is_unchecked = result.is_correct() && request.variant->has_code() && !entry.check;
+    const bool is_unchecked =
+        result.is_correct() && lab::can_ask(request, protocol::Inspection::Kind::Check) && !entry.check;
     const std::array<std::string, history_columns.size() - 1> cells{
         request.variant->title,
         lab::describe_size(request),
-        has_shape ? format_shape(request.block) : "",
-        has_shape ? format_shape(result.plan.grid) : "",
+        lab::describe_shape(result.plan.block),
+        lab::describe_shape(result.plan.grid),
         lab::summarise(result) + (is_unchecked ? ", not checked" : ""),
         time.text,
         time.rate,
-        request.device.is_gpu() ? request.device.id() : request.gpu->id};
+        lab::is_measured(request) ? request.device.id() : request.gpu->id};
 
     ImGui::TableNextRow();
     ImGui::TableNextColumn();
@@ -50,7 +50,7 @@ void draw_history(const Screen& screen) {
 
     std::optional<lab::Request> chosen;
     ImGui::PushFont(ui.fonts().small);
-    const bool on_cpu = !bench.request().device.is_gpu();
+    const bool on_cpu = !lab::is_measured(bench.request());
     const std::string caveat = ui.wrap("Times marked ≈ are estimates.", ImGui::GetContentRegionAvail().x);
     const float note = on_cpu ? ImGui::CalcTextSize(caveat.c_str()).y + ImGui::GetStyle().ItemSpacing.y : 0;
     if (ImGui::BeginTable("history", history_columns.size(),

@@ -141,9 +141,9 @@ void draw_limits(const Screen& screen) {
         profile = counted->insight_as<protocol::Profile>();
     }
     const lab::Result* launch = bench.results.latest();
-    const bool is_measured = launch != nullptr && launch->request.device.is_gpu() && launch->timings.kernel;
-    draw_roofline(ui, *estimated, profile, is_measured ? launch->timings.kernel->median : estimate.kernel_ms,
-                  is_measured);
+    const std::optional<lab::Times> times = launch != nullptr ? lab::times_of(*launch) : std::nullopt;
+    const bool is_measured = times && !times->is_estimated;
+    draw_roofline(ui, *estimated, profile, is_measured ? times->kernel_ms : estimate.kernel_ms, is_measured);
 }
 
 }  // namespace hiplab::gui

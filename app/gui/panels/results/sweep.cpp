@@ -121,9 +121,7 @@ const Point* draw_variants(Ui& ui, const Sweep& sweep) {
 }
 
 std::string describe(const Sweep& sweep, const Point& point) {
-    const lab::Request& request = point.request;
-    return fmt::format("{}, size {}{}: {}", request.variant->title, lab::describe_size(request),
-                       request.variant->kernel() == nullptr ? "" : ", block " + format_shape(request.block),
+    return fmt::format("{}: {}", lab::describe_launch(point.request),
                        point.kernel_ms ? time_of(sweep, *point.kernel_ms) + ". Click to apply it."
                        : point.is_done ? point.problem
                                        : "not tried yet.");

@@ -240,15 +240,15 @@ void draw_verdict(const Screen& screen) {
                   colour, lab::summarise(*result));
     draw_time(ui, *result);
     if (result->awaits_verdict && !bench.playback.is_playing()) draw_cancel(screen);
-    const bool outdated = bench.launches.is_stale() && !(result->was_cancelled());
+    const bool outdated = bench.launches.is_stale() && !result->was_cancelled();
     if (outdated)
         return draw_explanation(
             ui, "This is an earlier launch. Press Launch to run the settings that you have now.", "");
     std::string reason = describe_flaw(bench, *result);
     if (reason.empty() && result->is_correct() && result->estimate) {
-        reason =
-            (result->request.device.is_gpu() ? "By the estimate for " + result->request.gpu->name + ": " : "") +
-            result->estimate->reason;
+        reason = (lab::is_measured(result->request) ? "By the estimate for " + result->request.gpu->name + ": "
+                                                    : "") +
+                 result->estimate->reason;
     }
     draw_explanation(ui, explain(*result) + describe_conditions(bench, *result), reason);
 }

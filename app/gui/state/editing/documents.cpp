@@ -75,8 +75,7 @@ bool Documents::update() {
         save(document);
         changed = true;
     }
-    if (opening_.valid() && opening_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
-        changed |= !notice_.attempt([&] { opening_.get(); });
+    changed |= !notice_.attempt([&] { opener_.deliver(); });
     return changed;
 }
 
@@ -128,14 +127,10 @@ void Documents::reset(Document& document) {
 }
 
 void Documents::open_outside(Document& document) {
-    if (opening_.valid() || !save(document) || !notice_.attempt([&] { document.file_.make_present(); })) return;
+    if (opener_.is_busy() || !save(document) || !notice_.attempt([&] { document.file_.make_present(); }))
+        return;
     notice_ = {"Opening " + document.file_.path().string() + " in your editor. Each save there shows here."};
-    std::packaged_task<void()> start([file = document.file_.path()] { open_in_outside_editor(file); });
-    opening_ = start.get_future();
-    opener_ = std::jthread([start = std::move(start), wake = wake_]() mutable {
-        start();
-        wake();
-    });
+    opener_.start([file = document.file_.path()] { open_in_outside_editor(file); });
 }
 
 }  // namespace hiplab::gui

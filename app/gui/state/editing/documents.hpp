@@ -1,7 +1,6 @@
 // The texts that are open for editing, kept in step with their files in both directions.
 #pragma once
 
-#include <future>
 #include <list>
 
 #include "base/os/file_watch.hpp"
@@ -9,6 +8,7 @@
 #include "course/saved/source_file.hpp"
 #include "gui/state/editing/text_buffer.hpp"
 #include "gui/state/notice.hpp"
+#include "lab/launch/worker.hpp"
 
 namespace hiplab::gui {
 
@@ -70,8 +70,7 @@ private:
     std::function<void()> wake_;
     std::list<Document> documents_;
     FileWatch watch_;
-    std::future<void> opening_;
-    std::jthread opener_;
+    lab::Worker opener_{wake_};
 };
 
 }  // namespace hiplab::gui

@@ -1,7 +1,5 @@
 #include "gui/state/inside/benchmark.hpp"
 
-#include <utility>
-
 namespace hiplab::gui {
 
 void Benchmark::start(lab::Request request) {

@@ -35,7 +35,7 @@ void Insights::follow(const lab::Request& launched) {
 
 void Insights::find_focus() {
     const lab::Plan plan = lab::make_plan(subject_);
-    focus_ = {.grid = plan.grid, .block = subject_.block};
+    focus_ = {.grid = subject_.grid.value_or(plan.automatic_grid), .block = subject_.block};
     focus_name_.clear();
     if (subject_.variant->kernel() == nullptr) return;
     try {
@@ -50,8 +50,7 @@ void Insights::find_focus() {
 }
 
 bool Insights::can_answer(Kind kind) const {
-    return subject_.lesson && subject_.variant->has_code() &&
-           lab::executor_of(*subject_.variant).can_answer(kind);
+    return subject_.lesson && lab::can_ask(subject_, Kind::Sample) && lab::can_ask(subject_, kind);
 }
 
 bool Insights::can_sweep() const {

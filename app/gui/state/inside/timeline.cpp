@@ -5,8 +5,6 @@
 #include <numeric>
 #include <set>
 
-#include "estimate/schedule.hpp"
-
 namespace hiplab::gui {
 
 bool is_on_host(protocol::Activity::Kind kind) { return !estimate::engine_of(kind); }

@@ -17,11 +17,7 @@ void Launches::submit() {
     ++submitted_;
     controls_.take_edits(false);
     session.submit(request, checks_own_size());
-    if (session.gate() == lab::LiveSession::Gate::Open) return;
-    // The views still look inside it, and a sweep must estimate rather than reach the GPU.
-    lab::Request on_cpu = request;
-    on_cpu.device = {};
-    insights_.follow(on_cpu);
+    if (const std::optional<lab::Request> held = session.held_on_engine()) insights_.follow(*held);
 }
 
 void Launches::resubmit() {

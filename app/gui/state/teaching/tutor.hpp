@@ -31,10 +31,11 @@ struct Visit {
 
 class Tutor {
 public:
-    // It opens the bench's lesson where the learner left it if it `resumes`, and otherwise at its start.
+    // It opens the workbench's lesson where the learner left it if it `resumes`, and otherwise at its start.
     Tutor(Workbench& bench, Records& records, bool resumes, const std::function<void()>& wake);
 
-    // Follows the bench to another lesson, and takes in finished work. Returns whether there is anything new.
+    // Follows the workbench to another lesson, and takes in finished work. Returns whether there is anything
+    // new.
     bool update();
 
     const course::Lesson& lesson() const { return *lesson_; }
@@ -54,7 +55,7 @@ public:
     bool is_done(const course::Page& page) const;
     // The one that is this many places on in the course, or null.
     std::shared_ptr<const course::Lesson> neighbour(int places) const;
-    // The exercise's text, if that is what the bench is running.
+    // The exercise's text, if that is what the workbench is running.
     Document* answer() const;
 
     // For a class to watch: saved answers are hidden, none is saved, and each waits to be revealed.

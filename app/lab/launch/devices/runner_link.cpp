@@ -1,8 +1,6 @@
 #include "lab/launch/devices/runner_link.hpp"
 
 #include <array>
-#include <cerrno>
-#include <cmath>
 
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"

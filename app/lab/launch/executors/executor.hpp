@@ -32,6 +32,10 @@ inline const Executor& executor_of(const course::Variant& variant) {
     return std::visit(Choice(), variant.form);
 }
 
+inline bool can_ask(const Request& request, protocol::Inspection::Kind kind) {
+    return executor_of(*request.variant).can_answer(kind);
+}
+
 // What a variant that is a program is built and run with. Each define is NAME=VALUE.
 std::vector<std::string> program_defines(const Request& request);
 std::vector<std::string> program_arguments(const Request& request);

@@ -1,7 +1,6 @@
 // Builds and runs a variant that is a whole program. A Demand, a Sample or a Count also gives its timeline.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "base/os/files.hpp"

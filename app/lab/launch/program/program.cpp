@@ -13,7 +13,6 @@
 #include "base/source_files.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
-#include "estimate/schedule.hpp"
 #include "lab/launch/program/gpu_build.hpp"
 #include "protocol/compiler_log.hpp"
 

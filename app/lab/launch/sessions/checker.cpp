@@ -1,13 +1,9 @@
 #include "lab/launch/sessions/checker.hpp"
 
-#include <algorithm>
-
-#include "lab/launch/executors/executor.hpp"
-
 namespace hiplab::lab {
 
 void Checker::follow(const Request& launch, bool at_own_size) {
-    if (!executor_of(*launch.variant).can_answer(protocol::Inspection::Kind::Check)) return forget();
+    if (!can_ask(launch, protocol::Inspection::Kind::Check)) return forget();
     const bool has_failed = answer_ && answer_->trouble;
     if (asked_.covers(launch) && asked_.request.picture == launch.picture &&
         asked_.has_own_size == at_own_size && !has_failed)

@@ -50,6 +50,7 @@ void Launcher::cancel() {
 }
 
 std::vector<Result> Launcher::take_results() {
+    worker_.deliver();  // Anything that a job has thrown.
     const std::scoped_lock lock(mutex_);
     return std::exchange(results_, {});
 }

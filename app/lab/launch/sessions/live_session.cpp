@@ -3,9 +3,10 @@
 namespace hiplab::lab {
 
 void LiveSession::submit(const Request& request, bool checks_own_size) {
-    const bool is_guarded = guards_gpu && request.device.is_gpu() && may_harm(request);
+    const bool is_guarded = guards_gpu && request.device.is_gpu() && may_harm(request) &&
+                            can_ask(request, protocol::Inspection::Kind::Check);
     checks || is_guarded ? checker_.follow(request, checks_own_size) : checker_.forget();
-    if (!is_guarded || request.variant == overruled_ || !request.variant->has_code()) return start(request);
+    if (!is_guarded || request.variant == overruled_) return start(request);
     gate_ = Gate::Waiting;
     at_gate_ = request;
     pass_gate();
@@ -28,6 +29,13 @@ bool LiveSession::update() {
     return has_answer;
 }
 
+std::optional<Request> LiveSession::held_on_engine() const {
+    if (gate_ == Gate::Open) return std::nullopt;
+    Request request = at_gate_;
+    request.device = {};
+    return request;
+}
+
 void LiveSession::clear_gate() {
     gate_ = Gate::Open;
     held_.reset();
@@ -38,7 +46,10 @@ void LiveSession::pass_gate() {
     if (check == nullptr) return;
     if (!check->keeps_back(at_gate_)) return start(at_gate_);
     gate_ = Gate::Closed;
-    held_ = check->in_place_of(at_gate_);
+    held_ = {.request = at_gate_,
+             .plan = make_plan(at_gate_),
+             .trouble = check->trouble,
+             .findings = check->findings};
 }
 
 void LiveSession::start(const Request& request) {

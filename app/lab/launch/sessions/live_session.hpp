@@ -37,6 +37,9 @@ public:
     Gate gate() const { return gate_; }
     // Stands for the launch that the check kept back, until another is made.
     const std::optional<Result>& held() const { return held_; }
+    // The launch at the gate, if any, moved to the CPU engine: all that the views may look inside, or a sweep
+    // try.
+    std::optional<Request> held_on_engine() const;
     // Forgets the launch at the gate.
     void clear_gate();
     // From now on that kernel goes to the GPU whatever the check says, until its text changes.

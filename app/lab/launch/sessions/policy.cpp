@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "lab/launch/executors/executor.hpp"
-
 namespace hiplab::lab {
 namespace {
 
@@ -26,7 +24,10 @@ bool may_harm(const Request& request) {
 
 Check::Check(const Request& launch, bool at_own_size)
     : request(inspection_of(at_own_size ? launch : at_small_size(launch), {protocol::Inspection::Kind::Check})),
-      has_own_size(at_own_size) {}
+      has_own_size(at_own_size) {
+    // At another size, a seed would not give the launch's order anyway.
+    if (!at_own_size) request.options.shuffle.reset();
+}
 
 void Check::accept(const Result& result) {
     trouble = result.trouble;
@@ -36,19 +37,16 @@ void Check::accept(const Result& result) {
     findings.insert(findings.end(), result.findings.begin(), result.findings.end());
 }
 
-bool Check::has_run() const { return !trouble && std::ranges::none_of(findings, keeps_from_running); }
+bool Check::has_run() const {
+    return !trouble && (has_report || std::ranges::none_of(findings, keeps_from_running));
+}
 
 bool Check::covers(const Request& launch) const {
     return request.variant == launch.variant && request.block == launch.block &&
            request.knobs == launch.knobs && request.options.wavefront == launch.options.wavefront &&
-           request.options.shuffle == launch.options.shuffle &&
-           (!has_own_size || (request.size == launch.size && request.grid == launch.grid));
-}
 
-Result Check::in_place_of(const Request& launch) const {
-    Result result{.request = launch, .plan = make_plan(launch), .trouble = trouble, .findings = findings};
-    result.request.device = request.device;
-    return result;
+           (!has_own_size || (request.size == launch.size && request.grid == launch.grid &&
+                              request.options.shuffle == launch.options.shuffle));
 }
 
 void Check::add_to(Result& launch) const {
@@ -64,13 +62,14 @@ void Check::add_to(Result& launch) const {
         if (std::ranges::none_of(findings, is_same)) all.push_back(std::move(own));
     }
     launch.findings = std::move(all);
-    // Whatever else stopped the launch, the findings are what the learner must see first.
-    if (!launch.was_cancelled()) launch.trouble.reset();
 }
 
 bool is_worth_counting_in_full(const Request& request, const protocol::Profile& sample, Patience patience) {
-    const bool had_real_data = make_plan(request).bytes <= static_cast<double>(protocol::sampled_bytes);
-    if (!executor_of(*request.variant).counts_in_full || (sample.is_exact() && had_real_data)) return false;
+    if (!executor_of(*request.variant).counts_in_full) return false;
+    const bool had_real_data = std::ranges::all_of(
+        make_problem(request, {}).buffers,
+        [](const protocol::Buffer& buffer) { return buffer.bytes() <= protocol::sampled_bytes; });
+    if (sample.is_exact() && had_real_data) return false;
     return patience == Patience::TimeLimit || sample.total.instructions <= instructions_in_a_moment;
 }
 

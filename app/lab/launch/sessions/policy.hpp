@@ -2,7 +2,7 @@
 // Every session goes by these, and no front end decides any of it.
 #pragma once
 
-#include "lab/launch/result.hpp"
+#include "lab/launch/executors/executor.hpp"
 
 namespace hiplab::lab {
 
@@ -26,13 +26,10 @@ struct Check {
     bool is_clean() const { return findings.empty() && !trouble; }
     // False if the kernel was never run, because it did not compile or was refused.
     bool has_run() const;
-    // Whether it is of this launch's kernel, block, knobs and order. At the small size, the launch's size and
-    // grid make no difference.
+    // Whether it is of this launch's kernel, block and knobs. At the small size, nothing else matters.
     bool covers(const Request& launch) const;
     // A GPU may be driving the desktop, and a kernel that hangs or faults can take that with it.
     bool keeps_back(const Request& launch) const { return launch.device.is_gpu() && !is_clean(); }
-    // The result of a launch that was not made because of this.
-    Result in_place_of(const Request& launch) const;
     // Puts its findings first among the launch's, so that the launch is no longer correct. Doing so again
     // changes nothing.
     void add_to(Result& launch) const;

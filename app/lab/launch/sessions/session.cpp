@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "lab/launch/executors/executor.hpp"
-
 namespace hiplab::lab {
 namespace {
 
@@ -18,7 +16,7 @@ Survey take_engine(Survey& survey) {
 }  // namespace
 
 Session::Checked Session::run_checked(const Request& request, AfterFindings after) {
-    if (!executor_of(*request.variant).can_answer(protocol::Inspection::Kind::Check)) return {run(request)};
+    if (!can_ask(request, protocol::Inspection::Kind::Check)) return {run(request)};
     Check check(request, true);
     Result result = run(check.request);
     check.accept(result);
@@ -26,8 +24,14 @@ Session::Checked Session::run_checked(const Request& request, AfterFindings afte
     const bool has_answer = result.program && !request.device.is_gpu();
     const bool is_stopped =
         check.keeps_back(request) || !check.has_report || (after == AfterFindings::Stop && !check.is_clean());
-    if (!has_answer) result = is_stopped ? check.in_place_of(request) : run(request);
-    check.add_to(result);
+    if (has_answer || is_stopped) {
+        result.findings = check.findings;
+    } else {
+        result = run(request);
+        check.add_to(result);
+        // Whatever else stopped a faulty kernel, the findings explain it.
+        if (!check.is_clean() && !result.was_cancelled()) result.trouble.reset();
+    }
     return {std::move(result), std::move(check)};
 }
 
