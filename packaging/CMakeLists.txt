@@ -19,7 +19,7 @@ install(FILES ../assets/hiplab.svg DESTINATION share/icons/hicolor/scalable/apps
 install(FILES completion/hiplab.bash DESTINATION share/bash-completion/completions RENAME hiplab)
 install(FILES completion/hiplab.zsh DESTINATION share/zsh/vendor-completions RENAME _hiplab)
 install(FILES completion/hiplab.fish DESTINATION share/fish/vendor_completions.d)
-install(FILES ../README.md ../LICENSE DESTINATION share/doc/hiplab)
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION share/doc/hiplab)
 install(FILES ../LICENSE DESTINATION share/doc/hiplab RENAME copyright)
 install(DIRECTORY ../docs DESTINATION share/doc/hiplab)
 # What these packages hold is in the tree, or compiled into its programs.
