@@ -1,6 +1,7 @@
 // A device's BLAS, loaded while the runner runs. Each platform fills this in, and knows no routine.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
