@@ -10,7 +10,7 @@
 #include "base/stopwatch.hpp"
 #include "base/units.hpp"
 #include "engine/checking/launch_check.hpp"
-#include "engine/compiler/symbols.hpp"
+#include "engine/compiler/compiler.hpp"
 
 namespace hiplab::engine {
 namespace {

@@ -43,15 +43,14 @@ protocol::SharedArray describe(const GlobalVariable& variable, std::size_t offse
                           ? ElementType::Byte
                           : static_cast<ElementType>(match - protocol::element_types.begin());
     const auto length = [&](Type* whole) {
-        return static_cast<std::uint32_t>(variable.getParent()->getDataLayout().getTypeAllocSize(whole) /
-                                          size_of(type));
+        return static_cast<std::uint32_t>(variable.getDataLayout().getTypeAllocSize(whole) / size_of(type));
     };
     return {name_of(variable), type, static_cast<std::uint32_t>(offset), length(variable.getValueType()),
             length(row)};
 }
 
 Value* load_arena(IRBuilder<>& builder, Value* block, std::size_t offset) {
-    LoadInst* arena = load_block_field(builder, block, offset, builder.getPtrTy());
+    LoadInst* arena = load_block_field(builder, block, offset);
     arena->setMetadata(shared_tag, MDNode::get(builder.getContext(), {}));
     arena->setMetadata(LLVMContext::MD_align,
                        MDNode::get(builder.getContext(), ConstantAsMetadata::get(builder.getInt64(128))));
@@ -65,7 +64,7 @@ struct SharedLayout {
     std::vector<protocol::SharedArray> arrays;
 
     std::size_t place(const GlobalVariable& variable) {
-        const DataLayout& layout = variable.getParent()->getDataLayout();
+        const DataLayout& layout = variable.getDataLayout();
         const auto [entry, is_new] = offsets.try_emplace(
             &variable, alignTo(bytes, std::max(variable.getPointerAlignment(layout), Align(16))));
         if (!is_new) return entry->second;
@@ -103,25 +102,19 @@ void redirect(GlobalVariable& variable, Function& function, Value* address, IRBu
 void bind_in(Function& function, bool is_step, const std::vector<GlobalVariable*>& variables,
              SharedLayout& layout) {
     IRBuilder<> builder(&*function.getEntryBlock().getFirstInsertionPt());
-    Value* block = nullptr;
-    if (is_step) {
-        block = function.getArg(BlockParameter);
-    } else {
-        block =
-            builder.CreateCall(function.getParent()->getOrInsertFunction("__hiplab_block", builder.getPtrTy()));
-    }
+    Value* block = is_step ? static_cast<Value*>(function.getArg(BlockParameter))
+                           : call_by_name(builder, "__hiplab_block", builder.getPtrTy());
     for (GlobalVariable* variable : variables) {
         if (!uses(function, *variable)) continue;
         Value* address = nullptr;
         if (const std::optional<std::size_t> offset = offset_in_block(*variable)) {
-            address = is_step ? copy_index(builder, function, *offset)
-                              : builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), block, *offset);
+            address = is_step ? copy_index(builder, function, *offset) : at_offset(builder, block, *offset);
         } else if (variable->isDeclaration()) {
             address = load_arena(builder, block, offsetof(Block, dynamic_shared));
             layout.arrays.push_back(describe(*variable, 0));
         } else {
             Value* arena = load_arena(builder, block, offsetof(Block, shared));
-            address = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), arena, layout.place(*variable));
+            address = at_offset(builder, arena, layout.place(*variable));
         }
         redirect(*variable, function, address, builder);
     }

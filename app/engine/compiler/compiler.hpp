@@ -29,6 +29,11 @@ Translation translate_part(std::string_view bitcode, const std::vector<std::stri
 // The learner's line for an address in a program's host code. It has no line if the code is a library's.
 Place find_host_place(const void* code);
 
+// A variable's own name, without its scope. Empty for a string.
+std::string source_name(std::string_view symbol);
+// "scale<float>" or "ns::add": a function without its parameters and its result.
+std::string function_name(std::string_view symbol);
+
 // Runs clang on device code, against the engine's headers, with its output on standard output.
 CommandResult run_clang(const std::string& source, const std::string& architecture,
                         const std::vector<std::string>& options);

@@ -13,7 +13,7 @@ using protocol::AccessKind;
 SmallVector<MemoryUse, 2> memory_uses(Instruction& instruction) {
     const auto one = [&](unsigned operand, AccessKind kind, Type* type, Align alignment) {
         Value* size = ConstantInt::get(Type::getInt64Ty(type->getContext()),
-                                       instruction.getModule()->getDataLayout().getTypeStoreSize(type));
+                                       instruction.getDataLayout().getTypeStoreSize(type));
         return SmallVector<MemoryUse, 2>{{&instruction.getOperandUse(operand),
                                           instruction.isAtomic() ? AccessKind::Atomic : kind, size, alignment}};
     };
@@ -45,8 +45,8 @@ Path::Path(Value* address) : object(address) {
 Value* Path::offset(IRBuilderBase& builder) const {
     Value* sum = builder.getInt64(0);
     for (GEPOperator* step : steps) {
-        sum = builder.CreateAdd(
-            emitGEPOffset(&builder, builder.GetInsertBlock()->getModule()->getDataLayout(), step, true), sum);
+        sum = builder.CreateAdd(emitGEPOffset(&builder, builder.GetInsertBlock()->getDataLayout(), step, true),
+                                sum);
     }
     return sum;
 }

@@ -48,9 +48,15 @@ std::string region_name(const Kernel& kernel, Point point);
 // Helpers for the passes.
 
 bool is_block_variable(const llvm::GlobalVariable& variable);
-// A field of the Block that does not change while generated code runs.
+// Empty unless the instruction calls a function by its name.
+llvm::StringRef callee_of(const llvm::Instruction& instruction);
+// Declares the function too, if it is new.
+llvm::CallInst* call_by_name(llvm::IRBuilderBase& builder, llvm::StringRef name, llvm::Type* result,
+                             llvm::ArrayRef<llvm::Value*> arguments = {});
+llvm::Value* at_offset(llvm::IRBuilderBase& builder, llvm::Value* base, std::size_t bytes);
+// A field of the Block that does not change while generated code runs. With no `type`, it is a pointer.
 llvm::LoadInst* load_block_field(llvm::IRBuilderBase& builder, llvm::Value* block, std::size_t offset,
-                                 llvm::Type* type);
+                                 llvm::Type* type = nullptr);
 // An empty function that `model` can be inlined into with its line numbers kept.
 llvm::Function* make_wrapper(llvm::Function& model, llvm::FunctionType* type, const std::string& name);
 void inline_into_wrapper(llvm::CallInst& call);

@@ -35,8 +35,7 @@ void emit_loop(IRBuilder<>& builder, Value* end, unsigned step, const std::funct
 // From the first thread's copy, before any thread has replaced it.
 void read_common_values_once(Function& region) {
     IRBuilder<> builder(region.getEntryBlock().getTerminator());
-    Value* slots =
-        load_block_field(builder, region.getArg(BlockParameter), offsetof(Block, slots), builder.getPtrTy());
+    Value* slots = load_block_field(builder, region.getArg(BlockParameter), offsetof(Block, slots));
     for (Instruction& load : make_early_inc_range(instructions(region))) {
         const MDNode* tag = load.getMetadata(common_tag);
         if (tag == nullptr) continue;
@@ -59,7 +58,7 @@ Function* make_lane_function(Function& step, const Kernel& kernel, Point point, 
     std::array<Value*, 3> size{}, index{};
     for (std::size_t i = 0; i < size.size(); ++i)
         size[i] = load_block_field(builder, block, offsetof(Block, block_dim) + i * 4, word);
-    Value* points = load_block_field(builder, block, offsetof(Block, points), builder.getPtrTy());
+    Value* points = load_block_field(builder, block, offsetof(Block, points));
 
     CallInst* call = nullptr;
     const auto run_thread = [&](Value* across) {

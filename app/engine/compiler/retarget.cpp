@@ -96,7 +96,7 @@ void disarm_division(BinaryOperator& division) {
 void retarget_call(CallInst& call) {
     call.removeFnAttr(Attribute::Convergent);
     call.removeFnAttr(Attribute::NoInline);
-    const StringRef callee = call.getCalledOperand()->getName();
+    const StringRef callee = callee_of(call);
     if (callee == "__hiplab_atomic_inc" || callee == "__hiplab_atomic_dec") {
         call.replaceAllUsesWith(IRBuilder<>(&call).CreateAtomicRMW(
             callee.ends_with("inc") ? AtomicRMWInst::UIncWrap : AtomicRMWInst::UDecWrap, call.getArgOperand(0),

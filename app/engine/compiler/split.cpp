@@ -72,17 +72,15 @@ private:
     void start_prologue() {
         body_ = entry_.splitBasicBlock(entry_.begin(), "start");
         prologue_.SetInsertPoint(entry_.getTerminator());
-        slots_ = load_block_field(prologue_, step_.getArg(BlockParameter), offsetof(Block, slots),
-                                  prologue_.getPtrTy());
+        slots_ = load_block_field(prologue_, step_.getArg(BlockParameter), offsetof(Block, slots));
         thread_ = prologue_.CreateZExt(step_.getArg(ThreadParameter), prologue_.getInt64Ty(), "", true);
     }
 
     Value* make_slot(Type* type, Align alignment) {
-        const std::uint64_t size =
-            alignTo(step_.getParent()->getDataLayout().getTypeAllocSize(type), alignment);
+        const std::uint64_t size = alignTo(step_.getDataLayout().getTypeAllocSize(type), alignment);
         const std::uint64_t offset = alignTo(kernel_.slot_bytes, alignment);
         kernel_.slot_bytes = offset + size * slot_copies;
-        Value* first = prologue_.CreateConstInBoundsGEP1_64(prologue_.getInt8Ty(), slots_, offset);
+        Value* first = at_offset(prologue_, slots_, offset);
         return prologue_.CreateInBoundsGEP(ArrayType::get(prologue_.getInt8Ty(), size), first, thread_);
     }
 
@@ -124,7 +122,7 @@ private:
     // Such as the counter of a loop around a barrier. Threads are only sure to be in the same turn of it if
     // they all come to every barrier.
     void find_common_values(const std::vector<CallInst*>& waits) {
-        const auto is_barrier = [](const CallInst* wait) { return kind_of(*wait) == Wait::Barrier; };
+        const auto is_barrier = [](const CallInst* wait) { return wait_at(*wait) == Wait::Barrier; };
         if (waits.empty() || !all_of(waits, is_barrier) || !Plan::prepare(step_)) return;
         std::vector<const Value*> sources;
         for (unsigned own = XParameter; own <= ThreadParameter; ++own) sources.push_back(step_.getArg(own));
@@ -140,19 +138,17 @@ private:
     }
 
     void cut_at(CallInst& wait) {
-        const Wait kind = kind_of(wait);
+        const Wait kind = wait_at(wait).value();
         kernel_.wait_places.push_back(place_of(wait));
         BasicBlock* leave = wait.getParent();
         BasicBlock* resume = leave->splitBasicBlock(&wait, "resume");
         if (kind != Wait::Barrier && kind != Wait::Rejoin) {
-            Value* lanes = load_block_field(prologue_, step_.getArg(BlockParameter), offsetof(Block, lanes),
-                                            prologue_.getPtrTy());
+            Value* lanes = load_block_field(prologue_, step_.getArg(BlockParameter), offsetof(Block, lanes));
             Value* lane = prologue_.CreateInBoundsGEP(ArrayType::get(prologue_.getInt8Ty(), sizeof(Lane)),
                                                       lanes, thread_);
             IRBuilder<> offer(leave->getTerminator());
             offer.CreateStore(wait.getArgOperand(1), lane);
-            offer.CreateStore(wait.getArgOperand(2), offer.CreateConstInBoundsGEP1_64(offer.getInt8Ty(), lane,
-                                                                                      offsetof(Lane, source)));
+            offer.CreateStore(wait.getArgOperand(2), at_offset(offer, lane, offsetof(Lane, source)));
             wait.replaceAllUsesWith(IRBuilder<>(&wait).CreateLoad(wait.getType(), lane));
         }
         wait.replaceAllUsesWith(Constant::getNullValue(wait.getType()));
@@ -192,7 +188,7 @@ private:
         for (const auto& [value, resumes] : live) {
             // A vector of truths is packed into bits, so they are kept as bytes.
             Type* type = value->getType()->isIntegerTy(1) ? prologue_.getInt8Ty() : value->getType();
-            Value* slot = make_slot(type, step_.getParent()->getDataLayout().getABITypeAlign(type));
+            Value* slot = make_slot(type, step_.getDataLayout().getABITypeAlign(type));
             MDNode* tag = nullptr;
             if (common_.contains(value)) {
                 const std::uint64_t offset =

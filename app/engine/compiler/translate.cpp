@@ -42,8 +42,7 @@ CommandResult make_bitcode(const std::string& source, const std::vector<std::str
     for (std::size_t i = 0; i < names.size(); ++i) {
         text += "\n__device__ void* " + name_variable(i) + " = (void*)(" + names[i] + ");";
     }
-    const std::vector<std::string> flags = bitcode_flags();
-    options.insert(options.end(), flags.begin(), flags.end());
+    llvm::append_range(options, bitcode_flags());
     // Such a function has no defined result, and the optimiser would quietly drop whatever depends on it.
     options.emplace_back("-Werror=return-type");
     static Standby standby;

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
@@ -13,28 +14,21 @@ namespace {
 
 using namespace llvm;
 
-class Refusals {
-public:
+struct Refusals {
     // Points at the learner's own line, even if the code was inlined there from a header.
     void add(const Instruction* where, const std::string& reason) {
+        if (!reasons.insert(reason).second) return;
         const DILocation* location = where != nullptr ? where->getDebugLoc().get() : nullptr;
-        while (location != nullptr && location->getInlinedAt() != nullptr &&
-               location->getFile() != location->getInlinedAtScope()->getFile()) {
+        while (location != nullptr && location->getFile() != location->getInlinedAtScope()->getFile())
             location = location->getInlinedAt();
-        }
-        if (!reasons_.insert(reason).second) return;
-        if (location != nullptr) {
-            text += (location->getFilename() + ":" + Twine(location->getLine()) + ":" +
-                     Twine(location->getColumn()) + ": ")
-                        .str();
-        }
+        if (location != nullptr)
+            text += fmt::format("{}:{}:{}: ", location->getFilename().str(), location->getLine(),
+                                location->getColumn());
         text += "error: " + reason + "\n";
     }
 
     std::string text;
-
-private:
-    std::set<std::string> reasons_;
+    std::set<std::string> reasons;
 };
 
 const Instruction* first_use(const Value& value) {
@@ -64,7 +58,7 @@ void check_declaration(const GlobalObject& declared, Refusals& refusals) {
 }
 
 void check_body(const Function& function, Refusals& refusals) {
-    const DataLayout& layout = function.getParent()->getDataLayout();
+    const DataLayout& layout = function.getDataLayout();
     std::uint64_t private_bytes = 0;
     for (const Instruction& instruction : instructions(function)) {
         if (const auto* local = dyn_cast<AllocaInst>(&instruction)) {
@@ -77,7 +71,7 @@ void check_body(const Function& function, Refusals& refusals) {
         const auto* call = dyn_cast<CallBase>(&instruction);
         if (call == nullptr) continue;
         if (call->isInlineAsm()) refusals.add(call, "the CPU engine cannot run a GPU's assembly language");
-        if (call->getCalledOperand()->getName() == wait_marker &&
+        if (callee_of(*call) == wait_marker &&
             !(function.hasFnAttribute(kernel_attribute) && isa<ConstantInt>(call->getArgOperand(0)))) {
             refusals.add(call,
                          "the CPU engine cannot wait for other threads in a function that is recursive or "

@@ -16,8 +16,8 @@ namespace {
 using namespace llvm;
 
 bool waits_for_wavefront(Instruction& instruction) {
-    const CallInst* wait = as_wait(instruction);
-    return wait != nullptr && !waits_for_block(kind_of(*wait));
+    const std::optional<Wait> wait = wait_at(instruction);
+    return wait && !waits_for_block(*wait);
 }
 
 // An atomic that changes nothing is how a thread watches a flag, and other wavefronts must then get their turn.
@@ -35,22 +35,17 @@ bool only_watches(const Instruction& instruction) {
 
 CallInst* insert_rejoin(Instruction& before) {
     IRBuilder<> builder(&before);
-    const FunctionCallee marker = before.getModule()->getOrInsertFunction(
-        wait_marker, builder.getInt64Ty(), builder.getInt32Ty(), builder.getInt64Ty(), builder.getInt32Ty());
-    return builder.CreateCall(marker, {builder.getInt32(static_cast<unsigned>(Wait::Rejoin)),
-                                       builder.getInt64(0), builder.getInt32(0)});
+    return call_by_name(
+        builder, wait_marker, builder.getInt64Ty(),
+        {builder.getInt32(static_cast<unsigned>(Wait::Rejoin)), builder.getInt64(0), builder.getInt32(0)});
 }
 
 }  // namespace
 
-const CallInst* as_wait(const Instruction& instruction) {
-    const auto* call = dyn_cast<CallInst>(&instruction);
-    return call != nullptr && call->getCalledOperand()->getName() == wait_marker ? call : nullptr;
-}
-
-Wait kind_of(const CallInst& wait) {
+std::optional<Wait> wait_at(const Instruction& instruction) {
+    if (callee_of(instruction) != wait_marker) return std::nullopt;
     const auto last = static_cast<std::uint64_t>(Wait::Shuffle);
-    return static_cast<Wait>(cast<ConstantInt>(wait.getArgOperand(0))->getLimitedValue(last));
+    return static_cast<Wait>(cast<ConstantInt>(instruction.getOperand(0))->getLimitedValue(last));
 }
 
 bool keep_lanes_together(Function& step, bool always) {
@@ -90,7 +85,7 @@ std::vector<CallInst*> order_waits(Function& step, bool every_loop) {
     std::vector<CallInst*> waits;
     for (std::size_t i = 0; i < blocks.size(); ++i) {
         for (Instruction& instruction : *blocks[i]) {
-            if (as_wait(instruction) != nullptr) waits.push_back(cast<CallInst>(&instruction));
+            if (wait_at(instruction)) waits.push_back(cast<CallInst>(&instruction));
         }
         for (const Loop* loop = loops.getLoopFor(blocks[i]); loop != nullptr; loop = loop->getParentLoop()) {
             if (i + 1 < blocks.size() && loop->contains(blocks[i + 1])) break;

@@ -4,15 +4,15 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Instructions.h>
 
+#include <optional>
 #include <vector>
 
 #include "engine/abi.hpp"
 
 namespace hiplab::engine {
 
-// Null unless the instruction is a wait.
-const llvm::CallInst* as_wait(const llvm::Instruction& instruction);
-Wait kind_of(const llvm::CallInst& wait);
+// Nothing unless the instruction is a wait.
+std::optional<Wait> wait_at(const llvm::Instruction& instruction);
 
 // Makes a wavefront's lanes wait for each other at every volatile access, as lanes that move together do.
 // Returns whether the function now has any wait that is for a wavefront. With `always`, they do so at every

@@ -6,21 +6,28 @@
 #include "engine/compiler/passes.hpp"
 
 namespace hiplab::engine {
-namespace {
 
 using namespace llvm;
 
-// Clang receives a pointer in the GPU's global address space and reads it back as a plain one. The optimiser
-// would lose track of it there.
-void store_plain_pointer(Instruction& cast, Value* plain) {
-    cast.replaceUsesWithIf(plain, [](const Use& use) { return isa<StoreInst>(use.getUser()); });
+StringRef callee_of(const Instruction& instruction) {
+    const auto* call = dyn_cast<CallBase>(&instruction);
+    return call != nullptr ? call->getCalledOperand()->getName() : "";
 }
 
-}  // namespace
+CallInst* call_by_name(IRBuilderBase& builder, StringRef name, Type* result, ArrayRef<Value*> arguments) {
+    const auto types = to_vector(map_range(arguments, [](const Value* value) { return value->getType(); }));
+    Module& module = *builder.GetInsertBlock()->getModule();
+    return builder.CreateCall(module.getOrInsertFunction(name, FunctionType::get(result, types, false)),
+                              arguments);
+}
+
+Value* at_offset(IRBuilderBase& builder, Value* base, std::size_t bytes) {
+    return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, bytes);
+}
 
 LoadInst* load_block_field(IRBuilderBase& builder, Value* block, std::size_t offset, Type* type) {
     LoadInst* load =
-        builder.CreateLoad(type, builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), block, offset));
+        builder.CreateLoad(type != nullptr ? type : builder.getPtrTy(), at_offset(builder, block, offset));
     load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
     return load;
 }
@@ -30,8 +37,7 @@ Function* make_wrapper(Function& model, FunctionType* type, const std::string& n
     Function* wrapper = Function::Create(type, GlobalValue::ExternalLinkage, name, module);
     wrapper->addFnAttr(Attribute::NoUnwind);
     wrapper->addFnAttr(Attribute::NullPointerIsValid);
-    wrapper->addParamAttr(BlockParameter,
-                          Attribute::getWithDereferenceableBytes(module.getContext(), sizeof(Block)));
+    wrapper->addDereferenceableParamAttr(BlockParameter, sizeof(Block));
     wrapper->addParamAttr(BlockParameter,
                           Attribute::getWithAlignment(module.getContext(), Align(alignof(Block))));
     if (const DISubprogram* original = model.getSubprogram()) {
@@ -68,9 +74,8 @@ Function* make_step_function(Function& function, Kernel& kernel) {
     builder.SetInsertPoint(&step->getEntryBlock());
 
     // Arguments lie in a buffer as the members of a struct would.
-    const DataLayout& layout = function.getParent()->getDataLayout();
-    LoadInst* buffer =
-        load_block_field(builder, step->getArg(BlockParameter), offsetof(Block, arguments), builder.getPtrTy());
+    const DataLayout& layout = function.getDataLayout();
+    LoadInst* buffer = load_block_field(builder, step->getArg(BlockParameter), offsetof(Block, arguments));
     std::vector<Value*> arguments;
     std::vector<std::pair<Instruction*, Value*>> casts;
     for (const Argument& parameter : function.args()) {
@@ -81,10 +86,9 @@ Function* make_step_function(Function& function, Kernel& kernel) {
         kernel.argument_offsets.push_back(offset);
         kernel.argument_sizes.push_back(layout.getTypeAllocSize(type));
         kernel.argument_bytes = offset + kernel.argument_sizes.back();
-        Value* value =
-            parameter.hasByRefAttr()
-                ? builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), buffer, offset)
-                : load_block_field(builder, buffer, offset, type->isPointerTy() ? builder.getPtrTy() : type);
+        Value* value = parameter.hasByRefAttr()
+                           ? at_offset(builder, buffer, offset)
+                           : load_block_field(builder, buffer, offset, type->isPointerTy() ? nullptr : type);
         arguments.push_back(value->getType()->isPointerTy()
                                 ? builder.CreatePointerBitCastOrAddrSpaceCast(value, parameter.getType())
                                 : value);
@@ -102,7 +106,10 @@ Function* make_step_function(Function& function, Kernel& kernel) {
     CallInst* call = builder.CreateCall(&function, arguments);
     builder.CreateRet(builder.getInt32(finished));
     inline_into_wrapper(*call);
-    for (const auto& [cast, plain] : casts) store_plain_pointer(*cast, plain);
+    // Clang receives a pointer in the GPU's global address space and reads it back as a plain one. The
+    // optimiser would lose track of it there.
+    for (const auto& [cast, plain] : casts)
+        cast->replaceUsesWithIf(plain, [](const Use& use) { return isa<StoreInst>(use.getUser()); });
 
     function.replaceAllUsesWith(Constant::getNullValue(function.getType()));
     function.eraseFromParent();

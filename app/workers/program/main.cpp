@@ -14,7 +14,6 @@
 
 #include "base/os/host.hpp"
 #include "engine/checking/checker.hpp"
-#include "engine/compiler/symbols.hpp"
 #include "engine/runtime/mapping.hpp"
 #include "workers/program/parts.hpp"
 

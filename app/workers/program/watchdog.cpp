@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/stopwatch.hpp"
-#include "engine/compiler/symbols.hpp"
 #include "workers/program/parts.hpp"
 
 namespace hiplab::program {

@@ -79,7 +79,7 @@ void add_subscripts(IRBuilder<>& builder, const Path& path, std::vector<Bound>& 
 void add_whole(IRBuilder<>& builder, const Path& path, Value* size, std::vector<Bound>& bounds) {
     Type* type = type_of(*path.object);
     if (type == nullptr) return;
-    const DataLayout& layout = builder.GetInsertBlock()->getModule()->getDataLayout();
+    const DataLayout& layout = builder.GetInsertBlock()->getDataLayout();
     const std::uint64_t bytes = layout.getTypeAllocSize(type),
                         element = std::max<std::uint64_t>(1, layout.getTypeAllocSize(element_of(type)));
     Value *offset = path.offset(builder), *end = builder.CreateAdd(offset, size);
@@ -130,8 +130,8 @@ public:
         for (Instruction& instruction : instructions(function_)) {
             if (const auto* fence = dyn_cast<FenceInst>(&instruction)) {
                 IRBuilder<> builder(&instruction);
-                call(builder, fence_name, builder.getVoidTy(),
-                     {builder.getInt32(fence->getSyncScopeID() == SyncScope::SingleThread ? 0 : 1)});
+                call_by_name(builder, fence_name, builder.getVoidTy(),
+                             {builder.getInt32(fence->getSyncScopeID() == SyncScope::SingleThread ? 0 : 1)});
             }
             for (const MemoryUse& use : memory_uses(instruction)) {
                 if (!is_the_engines(instruction, *Path(use.address->get()).object))
@@ -162,13 +162,6 @@ private:
                 .place = place_of(at),
                 .home = home_of(object),
                 .name = home_of(object) == Home::Unknown ? "" : name_of(object)};
-    }
-
-    Value* call(IRBuilder<>& builder, StringRef name, Type* result, ArrayRef<Value*> arguments) const {
-        const auto types = to_vector(map_range(arguments, [](const Value* value) { return value->getType(); }));
-        return builder.CreateCall(
-            function_.getParent()->getOrInsertFunction(name, FunctionType::get(result, types, false)),
-            arguments);
     }
 
     Value* add_site(IRBuilder<>& builder, CheckSite site) {
@@ -207,14 +200,15 @@ private:
 
         const auto* variable = dyn_cast<GlobalVariable>(path.object);
         const bool is_common = site.home != Home::Private && (variable == nullptr || !variable->isConstant());
-        const auto announce = [&] {
+        const auto announce = [&]() -> Value* {
             if (!is_common) return address;
             Value* value = stored_value(builder, use, site);
             if (const std::size_t bytes = plain_bytes(use)) {
-                return call(builder, plain_access_name(site.writes, bytes), pointer,
-                            {add_site(builder, site), address, value});
+                return call_by_name(builder, plain_access_name(site.writes, bytes), pointer,
+                                    {add_site(builder, site), address, value});
             }
-            return call(builder, check_access_name, pointer, {add_site(builder, site), address, size, value});
+            return call_by_name(builder, check_access_name, pointer,
+                                {add_site(builder, site), address, size, value});
         };
         Value* used = bounds.empty() ? announce() : guard(builder, bounds, site, address, announce);
         use.address->set(builder.CreatePointerBitCastOrAddrSpaceCast(used, use.address->get()->getType()));
@@ -241,7 +235,7 @@ private:
                 first[i] = first[i] == nullptr ? own[i] : builder.CreateSelect(bound.holds, first[i], own[i]);
         }
         Value* harmless =
-            call(builder, bad_index_name, builder.getPtrTy(), {first[0], address, first[1], first[2]});
+            call_by_name(builder, bad_index_name, builder.getPtrTy(), {first[0], address, first[1], first[2]});
 
         builder.SetInsertPoint(access);
         PHINode* chosen = builder.CreatePHI(builder.getPtrTy(), 2);

@@ -8,6 +8,7 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "engine/compiler/checks/checks.hpp"
+#include "engine/compiler/passes.hpp"
 
 namespace hiplab::engine {
 namespace {
@@ -35,12 +36,11 @@ bool list_uses(Value& address, std::vector<MemoryUse>& found) {
 class LocalWatcher {
 public:
     LocalWatcher(Function& function, std::vector<CheckSite>& sites)
-        : function_(function), layout_(function.getParent()->getDataLayout()), sites_(sites) {}
+        : function_(function), layout_(function.getDataLayout()), sites_(sites) {}
 
     void run() {
         for (Instruction& instruction : make_early_inc_range(instructions(function_))) {
-            auto* call = dyn_cast<CallInst>(&instruction);
-            if (call != nullptr && call->getCalledOperand()->getName() == declaration_marker) declare(*call);
+            if (callee_of(instruction) == declaration_marker) declare(cast<CallInst>(instruction));
         }
         // A variable whose address is kept in another comes into view once that one is a value.
         for (std::vector<AllocaInst*> simple; !(simple = list_locals(isAllocaPromotable)).empty();) {
@@ -155,10 +155,8 @@ private:
         Value* index = type->isArrayTy() && !type->getArrayElementType()->isArrayTy()
                            ? builder.CreateUDiv(from.offset, builder.getInt64(element))
                            : builder.getInt64(UINT64_MAX);
-        builder.CreateCall(
-            function_.getParent()->getOrInsertFunction(unset_local_name, builder.getVoidTy(),
-                                                       builder.getInt32Ty(), builder.getInt64Ty()),
-            {builder.getInt32(static_cast<std::uint32_t>(sites_.size())), index});
+        call_by_name(builder, unset_local_name, builder.getVoidTy(),
+                     {builder.getInt32(static_cast<std::uint32_t>(sites_.size())), index});
         sites_.push_back(
             {.place = place_of(at),
              .home = CheckSite::Home::Private,

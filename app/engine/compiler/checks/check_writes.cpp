@@ -47,11 +47,6 @@ bool add_writes(Instruction& instruction, Writes& writes) {
     return writes_shared;
 }
 
-bool is_barrier(const Instruction& instruction) {
-    const CallInst* wait = as_wait(instruction);
-    return wait != nullptr && waits_for_block(kind_of(*wait));
-}
-
 }  // namespace
 
 Writes find_writes(Function& step) {
@@ -64,7 +59,8 @@ Writes find_writes(Function& step) {
         const Value* piece = &block;
         stretches.insert(piece);
         for (Instruction& instruction : block) {
-            if (is_barrier(instruction)) stretches.insert(piece = &instruction);
+            if (const std::optional<Wait> wait = wait_at(instruction); wait && waits_for_block(*wait))
+                stretches.insert(piece = &instruction);
             if (add_writes(instruction, writes)) writing_pieces.push_back(piece);
             if (auto* load = dyn_cast<LoadInst>(&instruction)) loads.emplace_back(load, piece);
         }

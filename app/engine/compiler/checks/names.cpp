@@ -5,7 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "engine/compiler/checks/checks.hpp"
-#include "engine/compiler/symbols.hpp"
+#include "engine/compiler/passes.hpp"
 
 namespace hiplab::engine {
 namespace {
@@ -15,10 +15,8 @@ using namespace llvm;
 constexpr const char* pointers_tag = "hiplab.pointers";
 
 const DIType* without_qualifiers(const DIType* type) {
-    for (const auto* derived = dyn_cast_or_null<DIDerivedType>(type);
-         derived != nullptr &&
-         !is_contained({dwarf::DW_TAG_pointer_type, dwarf::DW_TAG_reference_type}, derived->getTag());
-         derived = dyn_cast_or_null<DIDerivedType>(type)) {
+    while (const auto* derived = dyn_cast_or_null<DIDerivedType>(type)) {
+        if (is_contained({dwarf::DW_TAG_pointer_type, dwarf::DW_TAG_reference_type}, derived->getTag())) break;
         type = derived->getBaseType();
     }
     return type;
@@ -50,9 +48,8 @@ void list_pointers(const DIType* declared, const std::string& name, unsigned arg
 
 // `if (lane == 0) x = …; x = __shfl(x, 0);` is the usual way to hand out a value.
 bool may_read_unset(const LoadInst& load) {
-    const auto* call = load.hasOneUse() ? dyn_cast<CallInst>(load.user_back()) : nullptr;
     return load.getName().starts_with("bf.load") || load.getType()->isAggregateType() ||
-           (call != nullptr && call->getCalledOperand()->getName().contains("__shfl"));
+           (load.hasOneUse() && callee_of(*load.user_back()).contains("__shfl"));
 }
 
 void keep_names(Function& function) {
@@ -81,9 +78,8 @@ void keep_names(Function& function) {
         function.setMetadata(pointers_tag, MDNode::get(context, pointers));
     for (const auto& [before, local] : declarations) {
         IRBuilder<> builder(before);
-        builder.CreateCall(function.getParent()->getOrInsertFunction(declaration_marker, builder.getVoidTy(),
-                                                                     builder.getPtrTy()),
-                           builder.CreatePointerBitCastOrAddrSpaceCast(local, builder.getPtrTy()));
+        call_by_name(builder, declaration_marker, builder.getVoidTy(),
+                     builder.CreatePointerBitCastOrAddrSpaceCast(local, builder.getPtrTy()));
     }
 }
 

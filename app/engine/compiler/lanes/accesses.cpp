@@ -4,11 +4,7 @@ namespace hiplab::engine {
 
 using namespace llvm;
 
-namespace {
-
 constexpr std::int64_t last_lane = gang_lanes - 1;
-
-}  // namespace
 
 // A line is worked out once, where its value is defined, which is often outside the loop that uses it.
 Accesses::Line Accesses::line_of(Value* scalar) {

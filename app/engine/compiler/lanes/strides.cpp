@@ -60,6 +60,15 @@ SmallVector<Term, 2> all_terms(Instruction& instruction, const Plan& plan) {
     }
 }
 
+// Whether lanes that are `step` bytes apart can be served by one vector and a shuffle.
+bool fits_one_vector(Instruction& access, std::int64_t step) {
+    const std::int64_t size = size_of_access(access);
+    if (getLoadStoreType(&access)->getScalarSizeInBits() % 8 != 0 || !isPowerOf2_64(size)) return false;
+    // A load can pass over what lies between, as between the reds of a colour picture.
+    return step == size || step == -size ||
+           (isa<LoadInst>(access) && step > 0 && step % size == 0 && step <= 4 * size);
+}
+
 }  // namespace
 
 SmallVector<Term, 2> linear_terms(Instruction& instruction, const Plan& plan) {
@@ -87,14 +96,6 @@ Memory memory_at(const Value* address) {
 
 std::int64_t size_of_access(Instruction& access) {
     return static_cast<std::int64_t>(access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)));
-}
-
-bool fits_one_vector(Instruction& access, std::int64_t step) {
-    const std::int64_t size = size_of_access(access);
-    if (getLoadStoreType(&access)->getScalarSizeInBits() % 8 != 0 || !isPowerOf2_64(size)) return false;
-    // A load can pass over what lies between, as between the reds of a colour picture.
-    return step == size || step == -size ||
-           (isa<LoadInst>(access) && step > 0 && step % size == 0 && step <= 4 * size);
 }
 
 Strides::Strides(const Plan& plan) : plan_(plan) {

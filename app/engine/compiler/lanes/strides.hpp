@@ -55,7 +55,5 @@ private:
 
 // The bytes that a load or store moves.
 std::int64_t size_of_access(llvm::Instruction& access);
-// Whether lanes that are `step` bytes apart can be served by one vector and a shuffle.
-bool fits_one_vector(llvm::Instruction& access, std::int64_t step);
 
 }  // namespace hiplab::engine

@@ -1,6 +1,7 @@
 #include "engine/meter.hpp"
 
 #include "engine/compiler/checks/checks.hpp"
+#include "engine/compiler/passes.hpp"
 #include "engine/runtime/fault_guard.hpp"
 
 namespace hiplab::engine {
@@ -31,8 +32,7 @@ Constant* address_of(auto* function, LLVMContext& context) {
 void meter_block(BasicBlock& block) {
     std::uint32_t steps = 0, line = 0;
     for (Instruction& instruction : block) {
-        const auto* call = dyn_cast<CallBase>(&instruction);
-        steps += call != nullptr && call->getCalledOperand()->getName() == "__hiplab_printf" ? printf_steps : 1;
+        steps += callee_of(instruction) == "__hiplab_printf" ? printf_steps : 1;
         if (line == 0) line = place_of(instruction).line;
         if (isa<FPMathOperator>(instruction)) instruction.setHasAllowContract(false);
     }

@@ -93,8 +93,7 @@ class ProbeWriter {
 public:
     ProbeWriter(Function& step, std::uint32_t wavefront) {
         IRBuilder<> builder(&*step.getEntryBlock().getFirstInsertionPt());
-        probes_ =
-            load_block_field(builder, step.getArg(BlockParameter), offsetof(Block, probes), builder.getPtrTy());
+        probes_ = load_block_field(builder, step.getArg(BlockParameter), offsetof(Block, probes));
         lane_ = builder.CreateZExt(builder.CreateAnd(step.getArg(ThreadParameter), wavefront - 1),
                                    builder.getInt64Ty());
         bit_ = builder.CreateShl(builder.getInt64(1), lane_);
@@ -103,32 +102,30 @@ public:
 
     void write(Instruction& before, std::size_t site, Value* value) const {
         IRBuilder<> builder(&before);
-        Value* lanes = field(before, probes_, site, offsetof(Probe, lanes));
+        Value* lanes = field(builder, probes_, site, offsetof(Probe, lanes));
         builder.CreateStore(builder.CreateOr(builder.CreateLoad(builder.getInt64Ty(), lanes), bit_), lanes);
         if (value == nullptr) return;
         builder.CreateStore(value->getType()->isPointerTy()
                                 ? builder.CreatePtrToInt(value, builder.getInt64Ty())
                                 : builder.CreateZExt(value, builder.getInt64Ty()),
-                            field(before, values_, site, offsetof(Probe, values)));
+                            field(builder, values_, site, offsetof(Probe, values)));
     }
 
     // Where this lane's value is, and where those of all lanes start. Both are good throughout the function.
-    Value* own_value(std::size_t site) const { return offset(values_, site, offsetof(Probe, values)); }
-    Value* values(std::size_t site) const { return offset(probes_, site, offsetof(Probe, values)); }
+    Value* own_value(std::size_t site) const { return in_prologue(values_, site); }
+    Value* values(std::size_t site) const { return in_prologue(probes_, site); }
 
 private:
-    Value* offset(Value* base, std::size_t site, std::size_t bytes) const {
+    Value* in_prologue(Value* base, std::size_t site) const {
         IRBuilder<> builder(cast<Instruction>(values_)->getNextNode());
-        return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, site * sizeof(Probe) + bytes);
+        return at_offset(builder, base, site * sizeof(Probe) + offsetof(Probe, values));
     }
 
-    static Value* field(Instruction& before, Value* base, std::size_t site, std::size_t bytes) {
-        IRBuilder<> builder(&before);
-        Value* address =
-            builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, site * sizeof(Probe) + bytes);
+    static Value* field(IRBuilder<>& builder, Value* base, std::size_t site, std::size_t bytes) {
+        Value* address = at_offset(builder, base, site * sizeof(Probe) + bytes);
         // In the prologue, every one of these would be worked out at every step.
         if (auto* instruction = dyn_cast<Instruction>(address))
-            instruction->setMetadata(LLVMContext::MD_nosanitize, MDNode::get(before.getContext(), {}));
+            instruction->setMetadata(LLVMContext::MD_nosanitize, MDNode::get(builder.getContext(), {}));
         return address;
     }
 
@@ -156,10 +153,10 @@ void add_shortcuts(const LoopInfo& loops, const DominatorTree& dominators,
 // A GPU's compiler calls pow even for a square, where LLVM would multiply.
 void keep_powers(Function& step) {
     for (Instruction& instruction : instructions(step)) {
-        auto* call = dyn_cast<CallInst>(&instruction);
-        if (call == nullptr || call->arg_size() != 2) continue;
-        const StringRef name = call->getCalledOperand()->getName();
+        const StringRef name = callee_of(instruction);
         if (name != "pow" && name != "powf" && !name.starts_with("llvm.pow.")) continue;
+        auto* call = cast<CallBase>(&instruction);
+        if (call->arg_size() != 2) continue;
         Value* exponent = call->getArgOperand(1);
         call->setArgOperand(1, IRBuilder<>(call).CreateArithmeticFence(exponent, exponent->getType()));
     }
@@ -218,20 +215,17 @@ void optimise_as_for_gpu(Function& step) {
 }
 
 void mark_accesses(Function& step, bool merge) {
-    IRBuilder<> builder(step.getContext());
-    const FunctionCallee marker = step.getParent()->getOrInsertFunction(
-        access_marker, builder.getVoidTy(), builder.getPtrTy(), builder.getInt32Ty(), builder.getInt32Ty());
     for (BasicBlock& block : step) {
         std::vector<Access> accesses;
         for (Instruction& instruction : block) list_accesses(instruction, accesses);
-        if (merge) merge_neighbours(accesses, step.getParent()->getDataLayout());
+        if (merge) merge_neighbours(accesses, step.getDataLayout());
         for (const Access& access : accesses) {
             if (access.size == 0) continue;
-            builder.SetInsertPoint(access.at);
-            builder.CreateCall(marker,
-                               {builder.CreatePointerBitCastOrAddrSpaceCast(access.address, builder.getPtrTy()),
-                                builder.getInt32(static_cast<std::uint32_t>(access.kind)),
-                                builder.getInt32(static_cast<std::uint32_t>(access.size))});
+            IRBuilder<> builder(access.at);
+            call_by_name(builder, access_marker, builder.getVoidTy(),
+                         {builder.CreatePointerBitCastOrAddrSpaceCast(access.address, builder.getPtrTy()),
+                          builder.getInt32(static_cast<std::uint32_t>(access.kind)),
+                          builder.getInt32(static_cast<std::uint32_t>(access.size))});
         }
     }
 }

@@ -29,11 +29,6 @@ bool is_global(const Instruction& instruction) {
            !instruction.hasMetadata(LLVMContext::MD_invariant_load);
 }
 
-bool is_wait(const Instruction& instruction) {
-    const CallInst* wait = as_wait(instruction);
-    return wait != nullptr && kind_of(*wait) != Wait::Rejoin;
-}
-
 // Only __restrict__ lets a load pass a store.
 bool may_pass_stores(const Instruction& load) { return load.hasMetadata(LLVMContext::MD_noalias); }
 
@@ -92,7 +87,7 @@ void count_memory_waits(const std::vector<BasicBlock*>& blocks, const LoopInfo& 
         for (const Instruction& instruction : *block) {
             unsigned round = 0;
             for (const Value* operand : instruction.operands()) round = std::max(round, needs.lookup(operand));
-            if (is_wait(instruction)) {
+            if (const std::optional<Wait> wait = wait_at(instruction); wait && wait != Wait::Rejoin) {
                 rounds.settled = rounds.last;
             } else if (is_global(instruction) && instruction.use_empty()) {
                 rounds.stored = std::max(rounds.stored, round);

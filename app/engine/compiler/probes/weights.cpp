@@ -17,11 +17,6 @@ using namespace llvm;
 
 using protocol::Work;
 
-StringRef callee_of(const Instruction& instruction) {
-    const auto* call = dyn_cast<CallInst>(&instruction);
-    return call != nullptr ? call->getCalledOperand()->getName() : "";
-}
-
 bool feeds_only(const Instruction& instruction, std::initializer_list<unsigned> opcodes) {
     return instruction.hasOneUse() &&
            is_contained(opcodes, cast<Instruction>(instruction.user_back())->getOpcode());
@@ -72,14 +67,13 @@ Work weigh_routine(StringRef name, const Instruction& at, bool is_double) {
 Work weigh_call(const CallInst& call) {
     StringRef name = callee_of(call);
     if (name == access_marker) return {.instructions = 1};
-    if (name == wait_marker) {
-        const Wait kind = kind_of(call);
+    if (const std::optional<Wait> kind = wait_at(call)) {
         if (kind == Wait::Rejoin) return {};
         // A shuffle goes through the same port as shared memory.
         return {.instructions = 1.5,
                 .chain = 6,
                 .shared_passes = kind == Wait::Shuffle ? 1.0 : 0,
-                .barriers = waits_for_block(kind) ? 1.0 : 0};
+                .barriers = waits_for_block(*kind) ? 1.0 : 0};
     }
     if (isa<MemIntrinsic>(call) || isAssumeLikeIntrinsic(&call)) return {};
     const bool is_intrinsic = name.consume_front("llvm.");
@@ -177,7 +171,7 @@ Work weigh_instruction(const Instruction& instruction) {
 double flops_of(const Instruction& instruction) {
     if (!instruction.getType()->isFloatingPointTy()) return 0;
     if (const StringRef callee = callee_of(instruction); !callee.empty() && !callee.contains("fence"))
-        return callee.contains("fma") && !callee.contains("fmax") ? 2 : callee.contains("fmuladd") ? 2 : 1;
+        return (callee.contains("fma") && !callee.contains("fmax")) || callee.contains("fmuladd") ? 2 : 1;
     return isa<BinaryOperator>(instruction) ? 1 : 0;
 }
 

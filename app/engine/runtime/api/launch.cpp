@@ -1,7 +1,6 @@
 // Refuses a launch or queues it, and runs it in the way that the settings ask for.
 
 #include "engine/checking/checker.hpp"
-#include "engine/compiler/symbols.hpp"
 #include "engine/runtime/allocations.hpp"
 #include "engine/runtime/api/streams.hpp"
 #include "engine/runtime/module.hpp"
