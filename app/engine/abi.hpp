@@ -48,6 +48,7 @@ struct Index {
     std::uint32_t x, y, z;
 };
 
+constexpr protocol::Dim3 to_dim3(Index index) { return {index.x, index.y, index.z}; }
 constexpr std::uint64_t volume_of(Index shape) { return std::uint64_t{shape.x} * shape.y * shape.z; }
 // Numbers count with x fastest.
 constexpr std::uint64_t number_of(Index index, Index shape) {

@@ -43,8 +43,13 @@ Settings& settings();
 
 // Why a launch failed. As on a GPU, every later call fails too.
 struct Fault {
+    Fault(const GridFault& fault, const Program& program)
+        : where(fault),
+          line(fault.trap.line != 0 ? fault.trap.line : program.line_at(fault.trap.instruction)),
+          condition(fault.trap.condition != nullptr ? fault.trap.condition : "") {}
+
     GridFault where;
-    std::uint32_t line = 0;
+    std::uint32_t line;
     std::string condition;  // Of a failed assertion.
 };
 

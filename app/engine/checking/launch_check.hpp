@@ -64,7 +64,7 @@ private:
     Checker& checker_;
     const GridLaunch& launch_;
     const std::vector<CheckSite>& sites_;
-    SingleWorker worker_;
+    Worker worker_;
     const Block& block_;
     Order order_;
     std::deque<Region> shared_;

@@ -22,8 +22,6 @@ const char* verb_of(const Actor& actor) {
                                                                         : "reads";
 }
 
-protocol::Dim3 to_dim3(Index index) { return {index.x, index.y, index.z}; }
-
 class Writer {
 public:
     Writer(const Incident& incident, const std::vector<const Incident*>& related, const GridLaunch& launch)
@@ -365,8 +363,7 @@ private:
         if (other.barrier.line == 0) {
             return {start + " ends without coming to it",
                     "Every thread of a block must reach each __syncthreads(): do not return before it, or put "
-                    "it in an "
-                    "`if` or a loop that only some threads take. Guard the work instead."};
+                    "it in an `if` or a loop that only some threads take. Guard the work instead."};
         }
         return {start + " waits at another" +
                     (other.barrier == here_ ? " call of it" : ", at " + refer_to(other.barrier, here_)),

@@ -8,8 +8,6 @@ namespace {
 
 using protocol::Reuse;
 
-constexpr std::uint64_t line_sectors = protocol::cache_line_bytes / protocol::sector_bytes;
-
 std::size_t class_of(double distance) {
     return std::min<std::size_t>(std::bit_width(static_cast<std::uint64_t>(distance) + 1) - 1,
                                  Reuse::fresh - 1);

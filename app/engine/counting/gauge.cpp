@@ -24,7 +24,7 @@ Gauge::Gauge(const GridLaunch& launch, const Buffers& buffers, Thrift thrift)
     : Tally(*launch.kernel, buffers),
       grid_(launch.grid),
       thrift_(thrift),
-      worker_(launch, *this),
+      worker_(launch, this),
       footprint_(buffers.size()),
       wavefronts_((volume_of(launch.block) + kernel.wavefront - 1) / kernel.wavefront) {
     std::ranges::copy(thrift.turns, probes[kernel.limits_site].values.begin());
@@ -147,7 +147,6 @@ void Gauge::touch(const Request& request, const std::vector<std::uint64_t>& sect
     if (site.kind != Site::Kind::Store && wavefront.loads.size() < 256) wavefront.loads.push_back(wait);
     if (site.kind == Site::Kind::Load) return;
     if (site.is_atomic()) return queue_atomics(request, sectors);
-    constexpr std::uint64_t line_sectors = protocol::cache_line_bytes / protocol::sector_bytes;
     for (std::size_t i = 0; i < sectors.size(); ++i)
         wavefront.work.store_lines +=
             i == 0 || sectors[i] / line_sectors != sectors[i - 1] / line_sectors ? times : 0;

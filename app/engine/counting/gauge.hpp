@@ -60,7 +60,7 @@ private:
 
     const Index grid_;
     const Thrift thrift_;
-    SingleWorker worker_;
+    Worker worker_;
     Footprint footprint_;
     protocol::Workload all_blocks_, longest_block_, block_;
     std::unordered_map<std::uint64_t, Spot> spots_;

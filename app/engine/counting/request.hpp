@@ -11,6 +11,8 @@ namespace hiplab::engine {
 // A launch's global memory, by buffer.
 using Buffers = std::vector<std::span<const std::byte>>;
 
+constexpr std::uint64_t line_sectors = protocol::cache_line_bytes / protocol::sector_bytes;
+
 struct Request {
     const Site* site = nullptr;
     std::int32_t buffer = protocol::TracedRequest::shared;

@@ -170,8 +170,7 @@ Outcome trace_block(const GridLaunch& launch, const Buffers& buffers,
                     const std::vector<std::size_t>& element_bytes, std::uint64_t block, std::uint32_t thread,
                     protocol::Trace& trace) {
     Tracer tracer(launch, buffers, element_bytes, thread, trace);
-    const Outcome fault =
-        SingleWorker(launch, tracer).run(index_of(block % volume_of(launch.grid), launch.grid));
+    const Outcome fault = Worker(launch, &tracer).run(index_of(block % volume_of(launch.grid), launch.grid));
     tracer.finish();
     return fault;
 }

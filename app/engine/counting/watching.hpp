@@ -12,6 +12,9 @@ using Outcome = std::optional<GridFault>;
 Outcome count_launch(const GridLaunch& launch, const Buffers& buffers, const ProgressListener& listener,
                      protocol::Profile& profile);
 
+// The same on the calling thread. After a fault, the profile has the blocks so far.
+Outcome count_on_one_core(const GridLaunch& launch, const Buffers& buffers, protocol::Profile& profile);
+
 // Runs as many blocks as a fixed effort allows, spread over the grid, and scales up. The same blocks are chosen
 // on every machine.
 Outcome sample_launch(const GridLaunch& launch, const Buffers& buffers, protocol::Demand& demand);

@@ -1,4 +1,4 @@
-// The two ways of watching that run every block, on all cores.
+// The two ways of watching that run every block.
 #include <algorithm>
 #include <atomic>
 #include <cmath>
@@ -94,6 +94,17 @@ Outcome count_launch(const GridLaunch& launch, const Buffers& buffers, const Pro
     for (const auto& tally : tallies) tally->add_to(profile, 1);
     profile.blocks = profile.blocks_counted = volume_of(launch.grid);
     return std::nullopt;
+}
+
+Outcome count_on_one_core(const GridLaunch& launch, const Buffers& buffers, protocol::Profile& profile) {
+    Tally tally(*launch.kernel, buffers);
+    Worker worker(launch, &tally);
+    profile.blocks = volume_of(launch.grid);
+    Outcome fault;
+    while (!fault && profile.blocks_counted < profile.blocks)
+        fault = worker.run(index_of(profile.blocks_counted++, launch.grid));
+    tally.add_to(profile, 1);
+    return fault;
 }
 
 Outcome map_owners(const GridLaunch& launch, const Buffers& buffers, std::size_t buffer,

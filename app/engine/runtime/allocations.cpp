@@ -32,13 +32,10 @@ struct Table {
     int accesses = 0;
 };
 
-Table& table() {
-    static Table& only = *new Table;
-    return only;
-}
+Table& table = *new Table;
 
 auto find(const void* pointer) {
-    auto& all = table().allocations;
+    auto& all = table.allocations;
     const auto* address = static_cast<const std::byte*>(pointer);
     const auto found = all.upper_bound(address);
     return found != all.end() && address >= found->second.memory.data() - found->second.gap() ? found
@@ -52,20 +49,20 @@ void add(Allocation allocation) {
                                   : allocation.mapping ? Region::Kind::Mapped
                                                        : Region::Kind::Registered;
         checker->add({kind, allocation.memory, allocation.gap()}).allocated = caller().place();
-        if (is_device && table().accesses == 0) allocation.mapping->set_open(false);
+        if (is_device && table.accesses == 0) allocation.mapping->set_open(false);
     }
     const std::byte* end = allocation.memory.data() + allocation.memory.size() + allocation.gap();
-    table().allocations.insert_or_assign(end, std::move(allocation));
+    table.allocations.insert_or_assign(end, std::move(allocation));
 }
 
 void forget(const void* start) {
     if (settings().checker != nullptr) settings().checker->remove(start);
-    table().allocations.erase(find(start));
+    table.allocations.erase(find(start));
 }
 
 void set_open(bool is_open) {
     if (settings().checker == nullptr) return;
-    for (const auto& [end, allocation] : table().allocations) {
+    for (const auto& [end, allocation] : table.allocations) {
         if (allocation.kind == MemoryKind::Device && !allocation.is_freed)
             allocation.mapping->set_open(is_open);
     }
@@ -75,7 +72,7 @@ void set_open(bool is_open) {
 
 Location locate(const void* pointer) {
     const auto found = find(pointer);
-    if (found == table().allocations.end()) return {};
+    if (found == table.allocations.end()) return {};
     const Allocation& allocation = found->second;
     const std::size_t size = allocation.memory.size(),
                       offset = static_cast<std::size_t>(static_cast<const std::byte*>(pointer) -
@@ -86,19 +83,19 @@ Location locate(const void* pointer) {
 std::size_t device_memory() { return std::min<std::size_t>(host_memory(), settings().memory_limit); }
 
 std::size_t free_device_memory() {
-    return std::min<std::size_t>(free_host_memory(), settings().memory_limit - table().used);
+    return std::min<std::size_t>(free_host_memory(), settings().memory_limit - table.used);
 }
 
 void* allocate(MemoryKind kind, std::size_t size) {
     // Asking the system how much is free takes longer than a small allocation does.
-    if (size > (size < narrow_gap ? settings().memory_limit - table().used : free_device_memory()))
+    if (size > (size < narrow_gap ? settings().memory_limit - table.used : free_device_memory()))
         return nullptr;
     auto mapping =
-        std::make_unique<Mapping>(size, table().allocations.size() < most_wide_gaps ? gap_size() : narrow_gap);
+        std::make_unique<Mapping>(size, table.allocations.size() < most_wide_gaps ? gap_size() : narrow_gap);
     ask_for_huge_pages(mapping->data(), size);
     const std::span memory(mapping->data(), size);
     add({kind, memory, std::move(mapping)});
-    table().used += size;
+    table.used += size;
     return memory.data();
 }
 
@@ -106,7 +103,7 @@ void adopt(MemoryKind kind, std::span<std::byte> memory) { add({kind, memory}); 
 
 void release(const void* start, const Place& place) {
     Allocation& allocation = find(start)->second;
-    if (allocation.mapping) table().used -= allocation.memory.size();
+    if (allocation.mapping) table.used -= allocation.memory.size();
     if (settings().checker == nullptr || !allocation.mapping) return forget(start);
 
     allocation.is_freed = true;
@@ -116,10 +113,10 @@ void release(const void* start, const Place& place) {
     region.freed = place;
     region.history = {};
     region.set.set(0, region.size);
-    table().freed.push_back(start);
-    if (table().freed.size() <= most_kept_freed) return;
-    forget(table().freed.front());
-    table().freed.pop_front();
+    table.freed.push_back(start);
+    if (table.freed.size() <= most_kept_freed) return;
+    forget(table.freed.front());
+    table.freed.pop_front();
 }
 
 void free_all() {
@@ -130,7 +127,7 @@ void free_all() {
 
 std::vector<std::span<const std::byte>> list_allocations() {
     std::vector<std::span<const std::byte>> live;
-    for (const auto& [end, allocation] : table().allocations) {
+    for (const auto& [end, allocation] : table.allocations) {
         if (!allocation.is_freed) live.emplace_back(allocation.memory);
     }
     return live;
@@ -149,11 +146,11 @@ bool blame_if_freed(const void* pointer, const char* verb) {
 }
 
 DeviceAccess::DeviceAccess() {
-    if (table().accesses++ == 0) set_open(true);
+    if (table.accesses++ == 0) set_open(true);
 }
 
 DeviceAccess::~DeviceAccess() {
-    if (--table().accesses == 0) set_open(false);
+    if (--table.accesses == 0) set_open(false);
 }
 
 }  // namespace hiplab::engine

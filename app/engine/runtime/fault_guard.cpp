@@ -5,7 +5,6 @@
 #include <csetjmp>
 #include <csignal>
 #include <mutex>
-#include <vector>
 
 namespace hiplab::engine {
 namespace {
@@ -47,23 +46,15 @@ void install_handlers() {
     for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGFPE}) sigaction(number, &action, nullptr);
 }
 
-// Runaway recursion leaves no room on the thread's own stack for the handler.
-class HandlerStack {
-public:
-    HandlerStack() {
-        const stack_t stack{.ss_sp = memory_.data(), .ss_flags = 0, .ss_size = memory_.size()};
-        sigaltstack(&stack, nullptr);
-    }
-
-private:
-    std::vector<char> memory_ = std::vector<char>(std::size_t{256} << 10);
-};
-
 void prepare_thread() {
     static std::once_flag installed;
     std::call_once(installed, install_handlers);
-    // Kernels may still run while the process exits, after a thread's own variables are gone.
-    [[maybe_unused]] thread_local const HandlerStack* const stack = new HandlerStack;
+    // Runaway recursion leaves no room on the thread's own stack for the handler. This one is never freed:
+    // kernels may still run while the process exits, after a thread's own variables are gone.
+    thread_local stack_t stack{.ss_size = std::size_t{256} << 10};
+    if (stack.ss_sp != nullptr) return;
+    stack.ss_sp = new char[stack.ss_size];
+    sigaltstack(&stack, nullptr);
 }
 
 }  // namespace

@@ -1,9 +1,10 @@
 // Says why a kernel was stopped.
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <cstdlib>
 
 #include "base/units.hpp"
+#include "engine/checking/incident.hpp"
 #include "engine/engine.hpp"
 #include "engine/runtime/mapping.hpp"
 
@@ -12,28 +13,28 @@ namespace {
 
 using Cause = Trap::Cause;
 
-std::string describe_access(const Fault& fault, const std::vector<NamedBuffer>& buffers) {
+std::string describe_deed(const Fault& fault, const std::vector<NamedBuffer>& buffers) {
     const Trap& trap = fault.where.trap;
+    if (trap.cause == Cause::Assertion) return fmt::format("fails the assertion `{}`.", fault.condition);
+    if (trap.cause == Cause::Misaligned)
+        return "uses a pointer that is misaligned for its type, or is no address at all.";
+    if (trap.cause == Cause::Stopped)
+        return "stops: it calls abort, or does something that C++ leaves undefined, such as leaving a function "
+               "without returning its value.";
+
     const char* verb = trap.cause == Cause::Write ? "writes" : trap.cause == Cause::Read ? "reads" : "touches";
-    const auto is_near = [&](const void* start) {
-        return std::abs(static_cast<std::int64_t>(trap.address - reinterpret_cast<std::uintptr_t>(start))) <
-               static_cast<std::int64_t>(gap_size());
-    };
-    if (const auto found = std::ranges::find_if(buffers, is_near, &NamedBuffer::start);
-        found != buffers.end()) {
+    for (const NamedBuffer& buffer : buffers) {
         const auto offset =
-            static_cast<std::int64_t>(trap.address - reinterpret_cast<std::uintptr_t>(found->start));
+            static_cast<std::int64_t>(trap.address - reinterpret_cast<std::uintptr_t>(buffer.start));
+        if (std::abs(offset) >= static_cast<std::int64_t>(gap_size())) continue;
         return fmt::format("{0} {1}[{2}], but {1} has {3}. Check the index, and the guard before it.", verb,
-                           found->name, offset / static_cast<std::int64_t>(found->element_bytes),
-                           format_count(found->bytes / found->element_bytes, "element"));
+                           buffer.name, offset / static_cast<std::int64_t>(buffer.element_bytes),
+                           format_count(buffer.bytes / buffer.element_bytes, "element"));
     }
-    switch (fault.where.near) {
-        case GridFault::Near::Shared:
-            return fmt::format("{} outside its block's shared memory. Check the index.", verb);
-        case GridFault::Near::Private:
-            return fmt::format("{} outside an array of its own. Check the index.", verb);
-        default: break;
-    }
+    if (fault.where.near == GridFault::Near::Shared)
+        return fmt::format("{} outside its block's shared memory. Check the index.", verb);
+    if (fault.where.near == GridFault::Near::Private)
+        return fmt::format("{} outside an array of its own. Check the index.", verb);
     return fmt::format(
         "{} address {:#x}, which is in no buffer. Check the pointer and the index, and that any recursion "
         "ends.",
@@ -43,26 +44,11 @@ std::string describe_access(const Fault& fault, const std::vector<NamedBuffer>& 
 }  // namespace
 
 protocol::Finding explain_fault(const Fault& fault, const std::vector<NamedBuffer>& buffers) {
-    std::string deed;
-    switch (fault.where.trap.cause) {
-        case Cause::Assertion: deed = fmt::format("fails the assertion `{}`.", fault.condition); break;
-        case Cause::Misaligned:
-            deed = "uses a pointer that is misaligned for its type, or is no address at all.";
-            break;
-        case Cause::Stopped:
-            deed =
-                "stops: it calls abort, or does something that C++ leaves undefined, such as leaving a "
-                "function "
-                "without returning its value.";
-            break;
-        default: deed = describe_access(fault, buffers);
-    }
     const Index block = fault.where.block_idx;
-    const std::string name = block.z != 0   ? fmt::format("({}, {}, {})", block.x, block.y, block.z)
-                             : block.y != 0 ? fmt::format("({}, {})", block.x, block.y)
-                                            : std::to_string(block.x);
-    return protocol::Finding{protocol::FindingKind::Fault, fault.line,
-                             fmt::format("A thread of block {} {}", name, deed)};
+    // The grid is not known here, so the block is named as in the smallest that has it.
+    const std::string name = format_index(block, {block.x + 1, block.y + 1, block.z + 1});
+    return {protocol::FindingKind::Fault, fault.line,
+            fmt::format("A thread of block {} {}", name, describe_deed(fault, buffers))};
 }
 
 }  // namespace hiplab::engine

@@ -25,6 +25,8 @@ struct ihipModule_t {
     const hiplab::engine::Program& program(hiplab::engine::Mode wanted);
     // Null if there is no such kernel.
     hipFunction_t find(std::string_view symbol);
+    // Empty if there is no such variable.
+    std::span<std::byte> find_variable(std::string_view symbol);
 
     const std::string bitcode;
     const hiplab::engine::Mode mode;

@@ -9,7 +9,6 @@
 #include "base/os/host.hpp"
 #include "base/stopwatch.hpp"
 #include "engine/runtime/device_library.hpp"
-#include "engine/runtime/mapping.hpp"
 #include "engine/runtime/scheduler.hpp"
 
 namespace hiplab::engine {
@@ -20,15 +19,12 @@ struct Job {
     explicit Job(const GridLaunch& launch)
         : kernel(*launch.kernel),
           grid(launch.grid),
-          block(launch.block),
           blocks(std::min(volume_of(grid), launch.end_block)),
-          arguments(launch.arguments.begin(), launch.arguments.end()),
           next_block(launch.first_block) {}
 
     const Kernel kernel;
-    const Index grid, block;
+    const Index grid;
     const std::uint64_t blocks;
-    const std::vector<std::byte> arguments;
     std::vector<std::shared_ptr<Observer>> observers;
     std::atomic<std::uint64_t> next_block;
     std::atomic<bool> abandoned = false;
@@ -36,53 +32,18 @@ struct Job {
     std::size_t working = 0;
 };
 
-// What one core needs to run a block. Each has its own cache lines.
-class alignas(128) Worker {
+// Each has its own cache lines.
+class alignas(128) PoolWorker : Worker {
 public:
-    // Throws std::bad_alloc, so it is called before the worker's own thread starts on the job.
-    void prepare(const Job& job, Observer* observer) {
-        if (!slots_ || slots_->size() < job.kernel.slot_bytes) slots_.emplace(job.kernel.slot_bytes);
-        const std::size_t shared_bytes = max_shared_bytes + 128 + job.kernel.shared_gap_bytes;
-        if (!shared_ || shared_->size() != shared_bytes) shared_.emplace(shared_bytes);
-
-        block_ = {.block_dim = job.block,
-                  .grid_dim = job.grid,
-                  .arguments = job.arguments.data(),
-                  .shared = shared_->data(),
-                  .dynamic_shared = shared_->data() + dynamic_shared_offset(job.kernel),
-                  .slots = slots_->data(),
-                  .points = points_.data(),
-                  .lanes = lanes_.data(),
-                  .probes = observer != nullptr ? observer->probes.data() : nullptr,
-                  .observer = observer};
-        // Shared memory starts with junk on a GPU. Zeros would let a kernel that forgets to fill it pass.
-        std::memset(shared_->data(), 0xff, shared_->size());
-        blocks_done.store(0, std::memory_order_relaxed);
-    }
+    using Worker::prepare;
 
     std::optional<GridFault> run(Job& job, std::size_t workers) {
         return guard([&] { take_blocks(job, workers); });
     }
 
-    std::optional<GridFault> run(const Job& job, Index block) {
-        block_.block_idx = block;
-        return guard([&] { run_block(job.kernel, block_); });
-    }
-
     std::atomic<std::uint64_t> blocks_done = 0;
 
 private:
-    friend SingleWorker;
-
-    std::optional<GridFault> guard(const std::function<void()>& work) {
-        set_running_block(&block_);
-        const std::optional<Trap> trap = run_guarded(work);
-        if (!trap) return std::nullopt;
-        GridFault fault{*trap, block_.block_idx, GridFault::Near::Elsewhere};
-        if (shared_ && shared_->is_near(trap->address)) fault.near = GridFault::Near::Shared;
-        if (slots_ && slots_->is_near(trap->address)) fault.near = GridFault::Near::Private;
-        return fault;
-    }
     void take_blocks(Job& job, std::size_t workers) {
         // Large enough that tiny blocks do not fight over the counter, small enough that all cores end
         // together.
@@ -102,24 +63,22 @@ private:
             }
         }
     }
-
-    Block block_{};
-    std::optional<Mapping> shared_, slots_;
-    alignas(64) std::array<Point, slot_copies> points_{};
-    std::array<Lane, max_block_threads> lanes_{};
 };
 
 class Pool {
 public:
     Pool() : workers_(host_cores()) {
-        for (Worker& worker : workers_) std::thread([this, &worker] { serve(worker); }).detach();
+        for (PoolWorker& worker : workers_) std::thread([this, &worker] { serve(worker); }).detach();
     }
 
     std::optional<GridFault> run(const GridLaunch& launch, const ProgressListener& listener,
                                  const std::function<std::shared_ptr<Observer>()>& make_observer) {
         const auto job = std::make_shared<Job>(launch);
-        for (Worker& worker : workers_)
-            worker.prepare(*job, make_observer ? job->observers.emplace_back(make_observer()).get() : nullptr);
+        for (PoolWorker& worker : workers_) {
+            worker.prepare(launch,
+                           make_observer ? job->observers.emplace_back(make_observer()).get() : nullptr);
+            worker.blocks_done.store(0, std::memory_order_relaxed);
+        }
         job->working = workers_.size();
         std::unique_lock lock(mutex_);
         job_ = job;
@@ -127,14 +86,15 @@ public:
         while (!ended_.wait_for(lock, std::chrono::milliseconds(50),
                                 [&] { return job->working == 0 || job->fault; })) {
             std::uint64_t done = 0;
-            for (const Worker& worker : workers_) done += worker.blocks_done.load(std::memory_order_relaxed);
+            for (const PoolWorker& worker : workers_)
+                done += worker.blocks_done.load(std::memory_order_relaxed);
             if (listener) listener(done, job->blocks);
         }
         return job->fault;
     }
 
 private:
-    [[noreturn]] void serve(Worker& worker) {
+    [[noreturn]] void serve(PoolWorker& worker) {
         std::unique_lock lock(mutex_);
         for (std::shared_ptr<Job> job;;) {
             started_.wait(lock, [&] { return job_ != job; });
@@ -147,14 +107,14 @@ private:
         }
     }
 
-    std::vector<Worker> workers_;
+    std::vector<PoolWorker> workers_;
     std::mutex mutex_;
     std::condition_variable started_, ended_;
     std::shared_ptr<Job> job_;
 };
 
 std::optional<GridFault> run_shuffled(const GridLaunch& launch, const ProgressListener& listener) {
-    SingleWorker worker(launch, nullptr, nullptr);
+    Worker worker(launch);
     Stopwatch since_progress;
     for (std::uint64_t turn = 0, blocks = volume_of(launch.grid); turn < blocks; ++turn) {
         if (const std::optional<GridFault> fault =
@@ -169,45 +129,57 @@ std::optional<GridFault> run_shuffled(const GridLaunch& launch, const ProgressLi
 
 }  // namespace
 
-struct SingleWorker::State {
-    explicit State(const GridLaunch& launch) : job(launch) {}
-
-    Worker worker;
-    Job job;
-    const void* stack_top = nullptr;
-};
-
-SingleWorker::SingleWorker(const GridLaunch& launch, Observer* observer, Monitor* monitor)
-    : state_(std::make_unique<State>(launch)) {
-    state_->worker.prepare(state_->job, observer);
-    state_->worker.block_.monitor = monitor;
-    state_->worker.block_.shuffle = launch.shuffle;
+Worker::Worker(const GridLaunch& launch, Observer* observer, Monitor* monitor) {
+    prepare(launch, observer);
+    block_.monitor = monitor;
+    block_.shuffle = launch.shuffle;
 }
 
-SingleWorker::~SingleWorker() = default;
+void Worker::prepare(const GridLaunch& launch, Observer* observer) {
+    kernel_ = launch.kernel;
+    arguments_.assign(launch.arguments.begin(), launch.arguments.end());
+    if (!slots_ || slots_->size() < kernel_->slot_bytes) slots_.emplace(kernel_->slot_bytes);
+    const std::size_t shared_bytes = max_shared_bytes + 128 + kernel_->shared_gap_bytes;
+    if (!shared_ || shared_->size() != shared_bytes) shared_.emplace(shared_bytes);
 
-std::optional<GridFault> SingleWorker::run(Index block) {
-    state_->stack_top = __builtin_frame_address(0);
-    return state_->worker.run(state_->job, block);
+    block_ = {.block_dim = launch.block,
+              .grid_dim = launch.grid,
+              .arguments = arguments_.data(),
+              .shared = shared_->data(),
+              .dynamic_shared = shared_->data() + dynamic_shared_offset(*kernel_),
+              .slots = slots_->data(),
+              .points = points_.data(),
+              .lanes = lanes_.data(),
+              .probes = observer != nullptr ? observer->probes.data() : nullptr,
+              .observer = observer};
+    // Shared memory starts with junk on a GPU. Zeros would let a kernel that forgets to fill it pass.
+    std::memset(shared_->data(), 0xff, shared_->size());
 }
 
-const Block& SingleWorker::block() const { return state_->worker.block_; }
+std::optional<GridFault> Worker::run(Index block) {
+    stack_top_ = __builtin_frame_address(0);
+    block_.block_idx = block;
+    return guard([&] { run_block(*kernel_, block_); });
+}
 
-bool SingleWorker::is_private(std::uintptr_t address) const {
+std::optional<GridFault> Worker::guard(const std::function<void()>& work) {
+    set_running_block(&block_);
+    const std::optional<Trap> trap = run_guarded(work);
+    if (!trap) return std::nullopt;
+    GridFault fault{*trap, block_.block_idx, GridFault::Near::Elsewhere};
+    if (is_near_shared(trap->address)) fault.near = GridFault::Near::Shared;
+    if (is_near_private(trap->address)) fault.near = GridFault::Near::Private;
+    return fault;
+}
+
+bool Worker::is_private(std::uintptr_t address) const {
     const auto is_in = [&](const void* start, std::size_t size) {
         return address - reinterpret_cast<std::uintptr_t>(start) < size;
     };
     const auto* stack = static_cast<const std::byte*>(__builtin_frame_address(0));
-    return is_in(block().slots, state_->job.kernel.slot_bytes) ||
-           is_in(block().arguments, state_->job.arguments.size()) || is_in(&block(), sizeof(Block)) ||
-           is_in(stack, static_cast<std::size_t>(static_cast<const std::byte*>(state_->stack_top) - stack));
-}
-
-bool SingleWorker::is_near_private(std::uintptr_t address) const {
-    return state_->worker.slots_->is_near(address);
-}
-bool SingleWorker::is_near_shared(std::uintptr_t address) const {
-    return state_->worker.shared_->is_near(address);
+    return is_in(block_.slots, kernel_->slot_bytes) || is_in(block_.arguments, arguments_.size()) ||
+           is_in(&block_, sizeof block_) ||
+           is_in(stack, static_cast<std::size_t>(static_cast<const std::byte*>(stack_top_) - stack));
 }
 
 // Each step is a permutation of the numbers below a power of two, and is repeated until the number is in the

@@ -8,6 +8,7 @@
 
 #include "engine/abi.hpp"
 #include "engine/runtime/fault_guard.hpp"
+#include "engine/runtime/mapping.hpp"
 
 namespace hiplab::engine {
 
@@ -42,25 +43,35 @@ using ProgressListener = std::function<void(std::uint64_t blocks_done, std::uint
 std::optional<GridFault> run_grid(const GridLaunch& launch, const ProgressListener& listener,
                                   const std::function<std::shared_ptr<Observer>()>& make_observer = {});
 
-// Runs chosen blocks of a launch on the calling thread.
-class SingleWorker {
+// What one core needs to run chosen blocks of a launch, on the calling thread.
+class Worker {
 public:
-    SingleWorker(const GridLaunch& launch, Observer& observer) : SingleWorker(launch, &observer, nullptr) {}
-    SingleWorker(const GridLaunch& launch, Observer* observer, Monitor* monitor);
-    ~SingleWorker();
+    explicit Worker(const GridLaunch& launch, Observer* observer = nullptr, Monitor* monitor = nullptr);
 
     std::optional<GridFault> run(Index block);
 
-    const Block& block() const;
+    const Block& block() const { return block_; }
     // Whether the address is in a thread's own arrays, its stack or the arguments. It is asked from within
     // `run`.
     bool is_private(std::uintptr_t address) const;
-    bool is_near_private(std::uintptr_t address) const;
-    bool is_near_shared(std::uintptr_t address) const;
+    bool is_near_private(std::uintptr_t address) const { return slots_ && slots_->is_near(address); }
+    bool is_near_shared(std::uintptr_t address) const { return shared_ && shared_->is_near(address); }
+
+protected:
+    Worker() = default;
+    // Throws std::bad_alloc, so it is called before a pool's thread starts on the launch.
+    void prepare(const GridLaunch& launch, Observer* observer);
+    std::optional<GridFault> guard(const std::function<void()>& work);
+
+    Block block_{};
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    const Kernel* kernel_ = nullptr;
+    std::vector<std::byte> arguments_;
+    const void* stack_top_ = nullptr;
+    std::optional<Mapping> shared_, slots_;
+    alignas(64) std::array<Point, slot_copies> points_{};
+    std::array<Lane, max_block_threads> lanes_{};
 };
 
 }  // namespace hiplab::engine

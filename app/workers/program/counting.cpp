@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "base/stopwatch.hpp"
-#include "engine/counting/tally.hpp"
 #include "engine/counting/watching.hpp"
 #include "engine/runtime/allocations.hpp"
 #include "engine/runtime/module.hpp"
@@ -37,18 +36,6 @@ void in_a_copy(protocol::Activity& activity, const std::function<bool()>& work) 
         activity = std::get<protocol::Activity>(event);
 }
 
-bool count_every_block(const engine::GridLaunch& launch, const engine::Buffers& buffers,
-                       protocol::Profile& profile) {
-    engine::Tally tally(*launch.kernel, buffers);
-    engine::SingleWorker worker(launch, tally);
-    profile.blocks = profile.blocks_counted = volume_of(launch.grid);
-    for (std::uint64_t block = 0; block < profile.blocks; ++block) {
-        if (worker.run(index_of(block, launch.grid))) return false;
-    }
-    tally.add_to(profile, 1);
-    return true;
-}
-
 }  // namespace
 
 void count(const ihipModuleSymbol_t* function, engine::GridLaunch launch, protocol::Activity& activity) {
@@ -73,7 +60,7 @@ void count(const ihipModuleSymbol_t* function, engine::GridLaunch launch, protoc
         launch.kernel = &function->kernel(engine::Mode::CountWritten);
         in_a_copy(activity, [&] {
             if (activity.demand->profile.total.instructions <= most_instructions)
-                return count_every_block(launch, buffers, activity.profile.emplace());
+                return !count_on_one_core(launch, buffers, activity.profile.emplace());
             protocol::Demand sample;
             if (sample_launch(launch, buffers, sample)) return false;
             activity.profile = sample.profile;

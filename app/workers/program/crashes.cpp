@@ -25,8 +25,9 @@ engine::Place find_learners_line(const engine::Trap& trap) {
 }
 
 protocol::Finding explain(const engine::Trap& trap, int signal, const engine::Place& here) {
-    const auto say = [](FindingKind kind, const std::string& deed, const std::string& mend) {
-        return protocol::Finding{.kind = kind, .message = deed + " " + mend, .mend = mend};
+    const auto say = [&](FindingKind kind, const std::string& deed, const std::string& mend) {
+        return protocol::Finding{
+            .kind = kind, .line = here.line, .message = deed + " " + mend, .file = here.file, .mend = mend};
     };
     if (signal == SIGFPE)
         return say(FindingKind::Fault, "The host's code divides by zero.", "Check the divisor.");
@@ -74,10 +75,7 @@ protocol::Finding explain(const engine::Trap& trap, int signal, const engine::Pl
 
 void on_crash(const engine::Trap& trap, int signal) {
     alarm(10);  // In case the crash has left a lock held.
-    const engine::Place place = find_learners_line(trap);
-    protocol::Finding finding = explain(trap, signal, place);
-    std::tie(finding.file, finding.line) = std::tie(place.file, place.line);
-    end_with(finding);
+    end_with(explain(trap, signal, find_learners_line(trap)));
 }
 
 }  // namespace

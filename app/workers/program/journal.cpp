@@ -18,36 +18,33 @@ struct Journal {
 };
 
 // It outlives the program's own destructors.
-Journal& journal() {
-    static Journal& only = *new Journal;
-    return only;
-}
+Journal& journal = *new Journal;
 
 }  // namespace
 
 void open_journal(const std::filesystem::path& file) {
-    journal().file = Descriptor(open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
-    if (!journal().file) throw MachineError("cannot write " + file.string() + ": " + system_reason());
+    journal.file = Descriptor(open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+    if (!journal.file) throw MachineError("cannot write " + file.string() + ": " + system_reason());
 }
 
 void tell(const protocol::ProgramEvent& event) {
     const std::string bytes = encode(event);
-    const std::scoped_lock lock(journal().mutex);
-    journal().file.write_all(bytes.data(), bytes.size());
+    const std::scoped_lock lock(journal.mutex);
+    journal.file.write_all(bytes.data(), bytes.size());
 }
 
 void tell_report(const protocol::Report& report) {
-    const std::scoped_lock lock(journal().mutex);
-    protocol::Report whole = journal().checked = report;
-    for (const protocol::Finding& other : journal().others)
+    const std::scoped_lock lock(journal.mutex);
+    protocol::Report whole = journal.checked = report;
+    for (const protocol::Finding& other : journal.others)
         (other.kind == protocol::FindingKind::Note ? whole.notes : whole.findings).push_back(other);
     tell(whole);
 }
 
 void tell_finding(const protocol::Finding& finding) {
-    const std::scoped_lock lock(journal().mutex);
-    journal().others.push_back(finding);
-    tell_report(journal().checked);
+    const std::scoped_lock lock(journal.mutex);
+    journal.others.push_back(finding);
+    tell_report(journal.checked);
 }
 
 void end_with(const protocol::Finding& finding) {

@@ -254,11 +254,7 @@ std::vector<Output> Session::execute(const Start& start, const protocol::LaunchO
     const auto measure = [&](double warm_up, double budget, const std::function<double()>& again) {
         return options.repeat ? sample(warm_up, budget, again) : summarise({warm_up});
     };
-    const auto keep_printed = [&] {
-        Connection::Printed printed = connection_.take_printed();
-        ran.printed = std::move(printed.text);
-        ran.printed_more = printed.cut;
-    };
+    const auto keep_printed = [&] { std::tie(ran.printed, ran.printed_more) = connection_.take_printed(); };
 
     enter(Phase::Copying);
     ran.timings.upload = measure(time_upload(), copy_budget_milliseconds, [&] { return time_upload(); });

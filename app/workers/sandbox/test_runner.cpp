@@ -10,7 +10,6 @@
 #include "base/units.hpp"
 #include "engine/checking/checker.hpp"
 #include "engine/clang.hpp"
-#include "engine/counting/tally.hpp"
 #include "engine/counting/watching.hpp"
 #include "engine/meter.hpp"
 #include "engine/runtime/module.hpp"
@@ -78,13 +77,8 @@ public:
 
     std::optional<Finding> count(protocol::Profile& sum) {
         return launch_all(Mode::CountWritten, test_.call.rounds, [&](const engine::GridLaunch& launch) {
-            engine::Tally tally(*launch.kernel, memory_.buffers);
-            engine::SingleWorker worker(launch, tally);
-            protocol::Profile part{.blocks = volume_of(launch.grid)};
-            engine::Outcome fault;
-            while (!fault && part.blocks_counted < part.blocks)
-                fault = worker.run(engine::index_of(part.blocks_counted++, launch.grid));
-            tally.add_to(part, 1);
+            protocol::Profile part;
+            const engine::Outcome fault = engine::count_on_one_core(launch, memory_.buffers, part);
             sum.add(part);
             return fault;
         });
@@ -136,11 +130,7 @@ private:
                                 "one of its loops never end, or do its threads repeat each other's work?",
                                 format_count(engine::meter().limit, "step"))};
         }
-        const engine::Trap& trap = fault.trap;
-        const std::uint32_t line =
-            trap.line != 0 ? trap.line : kernel_.module->program(mode).line_at(trap.instruction);
-        return runner::explain_fault({fault, line, trap.condition != nullptr ? trap.condition : ""},
-                                     test_.buffers, memory_.addresses);
+        return runner::explain_fault({fault, kernel_.module->program(mode)}, test_.buffers, memory_.addresses);
     }
 
     const TestLaunch& test_;

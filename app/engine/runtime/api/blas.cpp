@@ -23,10 +23,7 @@ namespace {
 // CBLAS numbers its transposes as hipBLAS does.
 constexpr int column_major = 102;
 
-std::set<hipblasHandle_t>& handles() {
-    static auto& all = *new std::set<hipblasHandle_t>;
-    return all;
-}
+auto& blas_handles = *new std::set<hipblasHandle_t>;
 
 const SharedLibrary& openblas() {
     // Left alone, OpenBLAS's threads spin for a tenth of a second after a call, and slow the next kernel.
@@ -252,7 +249,7 @@ hipblasStatus_t blas_call(const std::function<hipblasStatus_t()>& body, const ch
 
 hipblasStatus_t with_handle(hipblasHandle_t handle, const auto& use) {
     return blas_call([&] {
-        if (!handles().contains(handle)) return HIPBLAS_STATUS_NOT_INITIALIZED;
+        if (!blas_handles.contains(handle)) return HIPBLAS_STATUS_NOT_INITIALIZED;
         use();
         return HIPBLAS_STATUS_SUCCESS;
     });
@@ -293,7 +290,7 @@ hipblasStatus_t hipblasCreate(hipblasHandle_t* handle) {
             fmt::print(stderr, "hiplab: hipBLAS on the CPU engine needs OpenBLAS: {}\n", error.what());
             return HIPBLAS_STATUS_NOT_INITIALIZED;
         }
-        handles().insert(*handle = new ihipblasHandle_t);
+        blas_handles.insert(*handle = new ihipblasHandle_t);
         return HIPBLAS_STATUS_SUCCESS;
     });
 }
@@ -301,7 +298,7 @@ hipblasStatus_t hipblasCreate(hipblasHandle_t* handle) {
 hipblasStatus_t hipblasDestroy(hipblasHandle_t handle) {
     return with_handle(handle, [&] {
         finish_all();
-        handles().erase(handle);
+        blas_handles.erase(handle);
         delete handle;
     });
 }
@@ -343,12 +340,12 @@ hipblasStatus_t hipblasGetMatrix(int rows, int columns, int element_bytes, const
         [&] { return transfer(rows, columns, element_bytes, a, lda, b, ldb, hipMemcpyDeviceToHost); });
 }
 
-#define HIPLAB_ROUTINE(name, worker, parameters, ...)                                 \
-    hipblasStatus_t hipblas##name __HIPLAB_WITH_HANDLE parameters {                   \
-        return blas_call([&] {                                                        \
-            return handles().contains(handle) ? Routines(*handle).worker(__VA_ARGS__) \
-                                              : HIPBLAS_STATUS_NOT_INITIALIZED;       \
-        });                                                                           \
+#define HIPLAB_ROUTINE(name, worker, parameters, ...)                                    \
+    hipblasStatus_t hipblas##name __HIPLAB_WITH_HANDLE parameters {                      \
+        return blas_call([&] {                                                           \
+            return blas_handles.contains(handle) ? Routines(*handle).worker(__VA_ARGS__) \
+                                                 : HIPBLAS_STATUS_NOT_INITIALIZED;       \
+        });                                                                              \
     }
 __HIPLAB_BLAS_ROUTINES(HIPLAB_ROUTINE, float, S, s)
 __HIPLAB_BLAS_ROUTINES(HIPLAB_ROUTINE, double, D, d)

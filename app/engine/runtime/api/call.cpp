@@ -12,10 +12,7 @@ thread_local Caller current_caller;
 thread_local hipError_t last_error = hipSuccess;
 
 // The engine's state is never destroyed: a program's own destructors may still call HIP.
-std::optional<Fault>& first_fault() {
-    static auto& fault = *new std::optional<Fault>;
-    return fault;
-}
+auto& first_fault = *new std::optional<Fault>;
 
 }  // namespace
 
@@ -24,9 +21,9 @@ Settings& settings() {
     return current;
 }
 
-const std::optional<Fault>& last_fault() { return first_fault(); }
+const std::optional<Fault>& last_fault() { return first_fault; }
 
-void record_fault(Fault fault) { first_fault() = std::move(fault); }
+void record_fault(Fault fault) { first_fault = std::move(fault); }
 
 hipError_t device_status() {
     if (!last_fault()) return hipSuccess;

@@ -35,7 +35,7 @@ struct Rows {
 
 // One end of a copy. `known_room` is what the compiler could tell of a pointer into the host's memory.
 struct End : Location {
-    End(const void* address, const char* its_role, std::size_t known_room = SIZE_MAX)
+    explicit End(const void* address, const char* its_role = "destination", std::size_t known_room = SIZE_MAX)
         : Location(locate(address)), pointer(address), role(its_role) {
         if (kind != MemoryKind::Pageable || settings().checker == nullptr) return;
         size = room = std::min(known_room, settings().host_room ? settings().host_room(pointer) : SIZE_MAX);
@@ -150,7 +150,9 @@ hipError_t refuse(const End& to, const End& from) {
     return hipErrorInvalidValue;
 }
 
-hipError_t copy(const End& to, const End& from, Rows rows, hipMemcpyKind kind, hipStream_t handle, bool waits) {
+hipError_t copy(void* destination, const void* source, Rows rows, hipMemcpyKind kind, hipStream_t handle,
+                bool waits, std::size_t to_room = SIZE_MAX, std::size_t from_room = SIZE_MAX) {
+    const End to(destination, "destination", to_room), from(source, "source", from_room);
     ihipStream_t* stream = find_stream(handle);
     if (stream == nullptr) return hipErrorInvalidHandle;
     if (static_cast<unsigned>(kind) > hipMemcpyDefault) return hipErrorInvalidMemcpyDirection;
@@ -188,7 +190,8 @@ hipError_t copy(const End& to, const End& from, Rows rows, hipMemcpyKind kind, h
 }
 
 template <class T>
-hipError_t fill(const End& to, T value, Rows rows, hipStream_t handle, bool waits) {
+hipError_t fill(void* destination, T value, Rows rows, hipStream_t handle, bool waits) {
+    const End to(destination);
     ihipStream_t* stream = find_stream(handle);
     if (stream == nullptr) return hipErrorInvalidHandle;
     if (rows.are_empty()) return device_status();
@@ -211,16 +214,22 @@ hipError_t fill(const End& to, T value, Rows rows, hipStream_t handle, bool wait
     return device_status();
 }
 
-hipError_t fill_bytes(const End& to, int value, std::size_t size, hipStream_t stream, bool waits) {
+hipError_t fill_bytes(void* to, int value, std::size_t size, hipStream_t stream, bool waits) {
     // An empty array is filled like any other, but hardly with a value that no byte can hold.
     if (size == 0 && value > UINT8_MAX) {
         blame_caller(FindingKind::BadCopy,
                      fmt::format("{} is given a value of {} and a size of 0, so it fills nothing.",
                                  caller().name, format_count(static_cast<std::uint64_t>(value))),
                      "The value comes first, and then the size: swap the two.");
-        excuse_unset(to.pointer);
+        excuse_unset(to);
     }
-    return fill(to, static_cast<unsigned char>(value), {size}, stream, waits);
+    return fill<unsigned char>(to, value, {size}, stream, waits);
+}
+
+hipError_t copy_to_peer(void* to, int to_device, const void* from, int from_device, std::size_t size,
+                        hipStream_t stream, bool waits) {
+    if (to_device != 0 || from_device != 0) return hipErrorInvalidDevice;
+    return copy(to, from, {size}, hipMemcpyDeviceToDevice, stream, waits);
 }
 
 hipError_t copy_with_symbol(const void* symbol, std::size_t offset, const auto& use) {
@@ -240,8 +249,6 @@ hipError_t copy_with_symbol(const void* symbol, std::size_t offset, const auto& 
                  "The size comes first and then the offset, both in bytes.");
     return hipErrorInvalidValue;
 }
-
-constexpr const char *destination = "destination", *source = "source";
 
 }  // namespace
 
@@ -264,7 +271,7 @@ bool library_can_use(const void* pointer, std::size_t bytes, const char* role) {
 }
 
 void note_set(const void* pointer, std::size_t bytes) {
-    const End end(pointer, destination);
+    const End end(pointer);
     if (Region* region = end.region()) region->set.set(end.offset(), bytes);
 }
 
@@ -279,86 +286,64 @@ using namespace hiplab::engine;
 // NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
 hipError_t __hiplab_memcpy(void* to, const void* from, size_t size, hipMemcpyKind kind, hipStream_t stream,
                            bool waits, size_t to_room, size_t from_room) {
-    return hip_call(
-        [&] {
-            return copy({to, destination, to_room}, {from, source, from_room}, {size}, kind, stream, waits);
-        },
-        waits ? "hipMemcpy" : "hipMemcpyAsync");
+    return hip_call([&] { return copy(to, from, {size}, kind, stream, waits, to_room, from_room); },
+                    waits ? "hipMemcpy" : "hipMemcpyAsync");
 }
 
 hipError_t hipMemcpy(void* to, const void* from, size_t size, hipMemcpyKind kind) {
-    return hip_call([&] { return copy({to, destination}, {from, source}, {size}, kind, nullptr, true); });
+    return hip_call([&] { return copy(to, from, {size}, kind, nullptr, true); });
 }
 
 hipError_t hipMemcpyAsync(void* to, const void* from, size_t size, hipMemcpyKind kind, hipStream_t stream) {
-    return hip_call([&] { return copy({to, destination}, {from, source}, {size}, kind, stream, false); });
+    return hip_call([&] { return copy(to, from, {size}, kind, stream, false); });
 }
 
 hipError_t hipMemset(void* to, int value, size_t size) {
-    return hip_call([&] { return fill_bytes({to, destination}, value, size, nullptr, true); });
+    return hip_call([&] { return fill_bytes(to, value, size, nullptr, true); });
 }
 
 hipError_t hipMemsetAsync(void* to, int value, size_t size, hipStream_t stream) {
-    return hip_call([&] { return fill_bytes({to, destination}, value, size, stream, false); });
+    return hip_call([&] { return fill_bytes(to, value, size, stream, false); });
 }
 
 hipError_t hipMemcpyWithStream(void* to, const void* from, size_t size, hipMemcpyKind kind,
                                hipStream_t stream) {
-    return hip_call([&] { return copy({to, destination}, {from, source}, {size}, kind, stream, true); });
+    return hip_call([&] { return copy(to, from, {size}, kind, stream, true); });
 }
 
 hipError_t hipMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t size) {
-    return hip_call([&] {
-        return to_device != 0 || from_device != 0 ? hipErrorInvalidDevice
-                                                  : hipMemcpy(to, from, size, hipMemcpyDeviceToDevice);
-    });
+    return hip_call([&] { return copy_to_peer(to, to_device, from, from_device, size, nullptr, true); });
 }
 
 hipError_t hipMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device, size_t size,
                               hipStream_t stream) {
-    return hip_call([&] {
-        return to_device != 0 || from_device != 0
-                   ? hipErrorInvalidDevice
-                   : hipMemcpyAsync(to, from, size, hipMemcpyDeviceToDevice, stream);
-    });
+    return hip_call([&] { return copy_to_peer(to, to_device, from, from_device, size, stream, false); });
 }
 
 hipError_t hipMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
                        size_t rows, hipMemcpyKind kind) {
-    return hip_call([&] {
-        return copy({to, destination}, {from, source}, {width, rows, to_pitch, from_pitch}, kind, nullptr,
-                    true);
-    });
+    return hip_call([&] { return copy(to, from, {width, rows, to_pitch, from_pitch}, kind, nullptr, true); });
 }
 
 hipError_t hipMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
                             size_t rows, hipMemcpyKind kind, hipStream_t stream) {
-    return hip_call([&] {
-        return copy({to, destination}, {from, source}, {width, rows, to_pitch, from_pitch}, kind, stream,
-                    false);
-    });
+    return hip_call([&] { return copy(to, from, {width, rows, to_pitch, from_pitch}, kind, stream, false); });
 }
 
 hipError_t hipMemset2D(void* to, size_t pitch, int value, size_t width, size_t rows) {
-    return hip_call([&] {
-        return fill({to, destination}, static_cast<unsigned char>(value), {width, rows, pitch}, nullptr, true);
-    });
+    return hip_call([&] { return fill<unsigned char>(to, value, {width, rows, pitch}, nullptr, true); });
 }
 
 hipError_t hipMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t rows, hipStream_t stream) {
-    return hip_call([&] {
-        return fill({to, destination}, static_cast<unsigned char>(value), {width, rows, pitch}, stream, false);
-    });
+    return hip_call([&] { return fill<unsigned char>(to, value, {width, rows, pitch}, stream, false); });
 }
 
-#define HIPLAB_FILL(name, T)                                                                        \
-    hipError_t name(void* to, T value, size_t count) {                                              \
-        return hip_call(                                                                            \
-            [&] { return fill({to, destination}, value, {count * sizeof value}, nullptr, true); }); \
-    }                                                                                               \
-    hipError_t name##Async(void* to, T value, size_t count, hipStream_t stream) {                   \
-        return hip_call(                                                                            \
-            [&] { return fill({to, destination}, value, {count * sizeof value}, stream, false); }); \
+#define HIPLAB_FILL(name, T)                                                                     \
+    hipError_t name(void* to, T value, size_t count) {                                           \
+        return hip_call([&] { return fill(to, value, {count * sizeof value}, nullptr, true); }); \
+    }                                                                                            \
+    hipError_t name##Async(void* to, T value, size_t count, hipStream_t stream) {                \
+        return hip_call([&] { return fill(to, value, {count * sizeof value}, stream, false); }); \
     }
 HIPLAB_FILL(hipMemsetD8, unsigned char)
 HIPLAB_FILL(hipMemsetD16, unsigned short)

@@ -9,8 +9,6 @@
 namespace hiplab::engine {
 namespace {
 
-protocol::Dim3 to_dim3(Index shape) { return {shape.x, shape.y, shape.z}; }
-
 hipError_t check_limits(const GridLaunch& launch) {
     const protocol::Limits& limits = device_limits;
     protocol::LaunchShape shape{to_dim3(launch.grid), to_dim3(launch.block), launch.dynamic_shared_bytes};
@@ -62,11 +60,7 @@ void run_and_tell(hipFunction_t function, const GridLaunch& launch, const ihipSt
     const std::optional<GridFault> fault = run(function, launch);
     if (current.on_launch) current.on_launch(nullptr);
     if (!fault) return;
-    const Trap& trap = fault->trap;
-    const Program& program = function->module->program(function->module->mode);
-    record_fault({.where = *fault,
-                  .line = trap.line != 0 ? trap.line : program.line_at(trap.instruction),
-                  .condition = trap.condition != nullptr ? trap.condition : ""});
+    record_fault({*fault, function->module->program(function->module->mode)});
     if (!current.on_fault) return;
     protocol::Finding finding = explain_fault(last_fault().value(), name_buffers(launch));
     finding.file = launch.kernel->place.file;

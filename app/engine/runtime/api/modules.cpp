@@ -31,12 +31,14 @@ hipFunction_t ihipModule_t::find(std::string_view symbol) {
     return found != functions_.end() ? &*found : nullptr;
 }
 
-namespace {
+std::span<std::byte> ihipModule_t::find_variable(std::string_view symbol) {
+    const std::vector<Variable>& variables = program(mode).variables();
+    const auto found = std::ranges::find(variables, symbol, &Variable::symbol);
+    return found != variables.end() ? std::span(found->data, found->size) : std::span<std::byte>();
+}
 
 // HIP passes a code image with no size, so ours starts with the length of its bitcode.
 using ImageLength = std::uint64_t;
-
-}  // namespace
 
 const char* hiprtcGetErrorString(hiprtcResult result) {
     switch (result) {

@@ -55,10 +55,7 @@ struct Registry {
     std::map<const void*, Symbol> kernels, variables;
 };
 
-Registry& registry() {
-    static Registry& only = *new Registry;
-    return only;
-}
+Registry& registry = *new Registry;
 
 // A launch's arguments may themselves launch, so these nest.
 thread_local std::array<Configuration, 64> configurations;
@@ -66,19 +63,23 @@ thread_local std::size_t depth = 0;
 thread_local const void* launched_from = nullptr;
 
 hipFunction_t find_kernel(const void* kernel) {
-    const auto found = registry().kernels.find(kernel);
-    return found == registry().kernels.end() ? nullptr : found->second.part->module().find(found->second.name);
+    const auto found = registry.kernels.find(kernel);
+    return found == registry.kernels.end() ? nullptr : found->second.part->module().find(found->second.name);
+}
+
+hipError_t with_kernel(const void* kernel, const auto& use) {
+    return hip_call([&] {
+        hipFunction_t function = find_kernel(kernel);
+        return function != nullptr ? use(function->kernel()) : hipErrorInvalidDeviceFunction;
+    });
 }
 
 std::span<std::byte> find_variable(const void* symbol) {
     if (const Location location = locate(symbol); location.kind == MemoryKind::Managed)
         return {static_cast<std::byte*>(const_cast<void*>(symbol)), location.room};
-    const auto found = registry().variables.find(symbol);
-    if (found == registry().variables.end()) return {};
-    ihipModule_t& module = found->second.part->module();
-    const std::vector<Variable>& variables = module.program(module.mode).variables();
-    const auto variable = std::ranges::find(variables, found->second.name, &Variable::symbol);
-    return variable == variables.end() ? std::span<std::byte>() : std::span(variable->data, variable->size);
+    const auto found = registry.variables.find(symbol);
+    if (found == registry.variables.end()) return {};
+    return found->second.part->module().find_variable(found->second.name);
 }
 
 int blocks_in_unit(const Kernel& kernel, int threads, std::size_t shared_bytes) {
@@ -103,7 +104,7 @@ struct FatBinary {
 
 // In place of GPU code, the engine's builder has clang embed a text by which it will know the file.
 Part* __hipRegisterFatBinary(const FatBinary* binary) {
-    Part& part = registry().parts.emplace_back();
+    Part& part = registry.parts.emplace_back();
     part.bitcode = settings().find_bitcode(binary->data);
     return &part;
 }
@@ -111,12 +112,12 @@ Part* __hipRegisterFatBinary(const FatBinary* binary) {
 void __hipUnregisterFatBinary(Part* /*part*/) {}
 
 void __hipRegisterFunction(Part* part, const void* kernel, const char* /*function*/, const char* name) {
-    registry().kernels.try_emplace(kernel, Symbol{part, name});
+    registry.kernels.try_emplace(kernel, Symbol{part, name});
 }
 
 void __hipRegisterVar(Part* part, const void* variable, const char* /*host_name*/, const char* name,
                       int is_extern) {
-    if (is_extern == 0) registry().variables.try_emplace(variable, Symbol{part, name});
+    if (is_extern == 0) registry.variables.try_emplace(variable, Symbol{part, name});
 }
 
 void __hipRegisterManagedVar(Part* part, void** pointer, const void* initial, const char* name,
@@ -139,7 +140,7 @@ hipError_t __hipPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_byt
 }
 
 const void* __hiplab_symbol(const void* address, const void* value) {
-    return registry().variables.contains(address) ? address : value;
+    return registry.variables.contains(address) ? address : value;
 }
 
 }  // extern "C"
@@ -178,36 +179,27 @@ hipError_t hipGetSymbolSize(size_t* size, const void* symbol) {
 
 hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads,
                                                         size_t shared_bytes) {
-    return hip_call([&] {
-        hipFunction_t function = find_kernel(kernel);
-        if (function == nullptr) return hipErrorInvalidDeviceFunction;
+    return with_kernel(kernel, [&](const Kernel& code) {
         if (blocks == nullptr || threads < 1) return hipErrorInvalidValue;
-        *blocks = blocks_in_unit(function->kernel(), threads, shared_bytes);
+        *blocks = blocks_in_unit(code, threads, shared_bytes);
         return hipSuccess;
     });
 }
 
 hipError_t hipOccupancyMaxPotentialBlockSize(int* blocks, int* threads, const void* kernel, size_t shared_bytes,
                                              int most_threads) {
-    return hip_call([&] {
-        hipFunction_t function = find_kernel(kernel);
-        if (function == nullptr) return hipErrorInvalidDeviceFunction;
+    return with_kernel(kernel, [&](const Kernel& code) {
         if (blocks == nullptr || threads == nullptr) return hipErrorInvalidValue;
-        *threads = std::min(static_cast<int>(function->kernel().max_threads),
-                            most_threads > 0 ? most_threads : INT32_MAX);
-        *blocks =
-            blocks_in_unit(function->kernel(), *threads, shared_bytes) * static_cast<int>(hiplab::host_cores());
+        *threads = std::min(static_cast<int>(code.max_threads), most_threads > 0 ? most_threads : INT32_MAX);
+        *blocks = blocks_in_unit(code, *threads, shared_bytes) * static_cast<int>(hiplab::host_cores());
         return hipSuccess;
     });
 }
 
 // A CPU's registers say nothing of a GPU's, so they are given as 0.
 hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, const void* kernel) {
-    return hip_call([&] {
-        hipFunction_t function = find_kernel(kernel);
-        if (function == nullptr) return hipErrorInvalidDeviceFunction;
+    return with_kernel(kernel, [&](const Kernel& code) {
         if (attributes == nullptr) return hipErrorInvalidValue;
-        const Kernel& code = function->kernel();
         *attributes = {.sharedSizeBytes = code.shared_bytes,
                        .maxThreadsPerBlock = static_cast<int>(code.max_threads),
                        .maxDynamicSharedSizeBytes = static_cast<int>(

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <list>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -54,10 +55,8 @@ void add_steps(LatestSteps& steps, const LatestSteps& more) {
 }
 
 std::vector<std::uint64_t> numbers_of(const LatestSteps& steps) {
-    std::vector<std::uint64_t> numbers;
-    numbers.reserve(steps.size());
-    for (const auto& [stream, number] : steps) numbers.push_back(number);
-    return numbers;
+    const auto numbers = std::views::values(steps);
+    return {numbers.begin(), numbers.end()};
 }
 
 void number_step(Activity& activity) {

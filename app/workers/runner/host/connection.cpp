@@ -71,20 +71,19 @@ void Connection::send(const protocol::Reply& reply) {
     protocol::send(*this, reply);
 }
 
-Connection::Printed Connection::take_printed() const {
-    Printed printed;
+std::pair<std::string, bool> Connection::take_printed() const {
+    std::string text;
+    bool is_cut = false;
     // The second round takes what the C library could not flush into a full pipe.
     for (int round = 0; round < 2; ++round) {
-        printed.cut |= std::fflush(stdout) != 0 || std::ferror(stdout) != 0;
+        is_cut |= std::fflush(stdout) != 0 || std::ferror(stdout) != 0;
         std::clearerr(stdout);
         std::array<char, 16384> chunk;
         while (const std::size_t count = printed_.reader.read_some(chunk.data(), chunk.size())) {
-            printed.text.append(chunk.data(), count);
+            text.append(chunk.data(), count);
         }
     }
-    printed.cut |= printed.text.size() > printed_limit;
-    printed.text.resize(std::min(printed.text.size(), printed_limit));
-    return printed;
+    return {text.substr(0, printed_limit), is_cut || text.size() > printed_limit};
 }
 
 void Connection::read(void* data, std::size_t size) {

@@ -21,12 +21,8 @@ public:
     // May be called from any thread.
     void send(const protocol::Reply& reply);
 
-    struct Printed {
-        std::string text;
-        bool cut = false;
-    };
-    // What kernels have printed since the last call.
-    Printed take_printed() const;
+    // What kernels have printed since the last call, and whether some of that was cut off.
+    std::pair<std::string, bool> take_printed() const;
 
 private:
     void read(void* data, std::size_t size) override;

@@ -6,12 +6,9 @@
 #include "protocol/compiler_log.hpp"
 
 namespace hiplab::runner {
-namespace {
 
 using protocol::Finding;
 using protocol::FindingKind;
-
-}  // namespace
 
 std::vector<Finding> parse_errors(std::string_view log) {
     std::vector<Finding> errors =

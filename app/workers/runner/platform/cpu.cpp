@@ -1,5 +1,4 @@
 // The runner on the CPU engine.
-#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
@@ -23,10 +22,9 @@ std::string platform::host_compiler() { return engine::clang_path(); }
 
 bool platform::fill_variable(hipModule_t module, const std::string& name, const void* values,
                              std::size_t bytes) {
-    const std::vector<engine::Variable>& variables = module->program(module->mode).variables();
-    const auto found = std::ranges::find(variables, name, &engine::Variable::symbol);
-    if (found == variables.end() || found->size < bytes) return false;
-    std::memcpy(found->data, values, bytes);
+    const std::span<std::byte> variable = module->find_variable(name);
+    if (variable.data() == nullptr || variable.size() < bytes) return false;
+    std::memcpy(variable.data(), values, bytes);
     return true;
 }
 

@@ -6,6 +6,8 @@
 #include <hiplab/hip_runtime_names.h>
 #include <nvrtc.h>
 
+#include "base/os/shared_library.hpp"
+
 // NOLINTBEGIN(readability-identifier-naming)
 
 #define hipDeviceProp_t cudaDeviceProp
@@ -35,13 +37,41 @@
 
 // Modules belong to CUDA's driver API. The driver is loaded at the first call, so that the runner also starts
 // on a machine that has none.
-hipError_t hipModuleLoadData(hipModule_t* module, const void* image);
-hipError_t hipModuleUnload(hipModule_t module);
-hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, const char* name);
-hipError_t hipModuleGetGlobal(void** address, std::size_t* bytes, hipModule_t module, const char* name);
-hipError_t hipFuncGetAttribute(int* value, CUfunction_attribute attribute, hipFunction_t function);
-hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                                 unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
-                                 CUstream stream, void** parameters, void** extra);
+// The driver's error numbers are the runtime's too.
+template <class Function, class... Arguments>
+hipError_t call_driver(const char* name, Arguments... arguments) {
+    static const hiplab::SharedLibrary driver({"libcuda.so.1"});
+    static Function* const function = driver.function<Function>(name);
+    return static_cast<hipError_t>(function(arguments...));
+}
+
+inline hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
+    return call_driver<decltype(cuModuleLoadData)>("cuModuleLoadData", module, image);
+}
+
+inline hipError_t hipModuleUnload(hipModule_t module) {
+    return call_driver<decltype(cuModuleUnload)>("cuModuleUnload", module);
+}
+
+inline hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, const char* name) {
+    return call_driver<decltype(cuModuleGetFunction)>("cuModuleGetFunction", function, module, name);
+}
+
+inline hipError_t hipModuleGetGlobal(void** address, std::size_t* bytes, hipModule_t module, const char* name) {
+    return call_driver<decltype(cuModuleGetGlobal)>(
+        "cuModuleGetGlobal_v2", reinterpret_cast<CUdeviceptr*>(address), bytes, module, name);
+}
+
+inline hipError_t hipFuncGetAttribute(int* value, CUfunction_attribute attribute, hipFunction_t function) {
+    return call_driver<decltype(cuFuncGetAttribute)>("cuFuncGetAttribute", value, attribute, function);
+}
+
+inline hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y,
+                                        unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
+                                        unsigned shared_bytes, CUstream stream, void** parameters,
+                                        void** extra) {
+    return call_driver<decltype(cuLaunchKernel)>("cuLaunchKernel", function, grid_x, grid_y, grid_z, block_x,
+                                                 block_y, block_z, shared_bytes, stream, parameters, extra);
+}
 
 // NOLINTEND(readability-identifier-naming)
