@@ -38,10 +38,9 @@ public:
         }
         request.lesson->size_names.size() == 2 ? picture_size_row() : size_row();
         if (request.variant->has_buffers()) {
-            ImGui::BeginDisabled(!request.variant->has_code());
+            const DisabledScope disabled(!request.variant->has_code());
             block_row();
             grid_row();
-            ImGui::EndDisabled();
         }
         const std::vector<course::Knob> knobs = plain_knobs(request);
         for (std::size_t first = 0; first < knobs.size(); first += 2)
@@ -55,17 +54,12 @@ public:
 private:
     enum class Edit : std::uint8_t { None, Dragged, Typed };
 
-    float gap() const { return ImGui::GetStyle().ItemSpacing.x; }
     std::size_t axes() const { return request.variant->task.threads.size(); }
 
     // Returns the width that is left.
     float start_row(std::string_view name, std::string_view meaning) {
-        const float left = ImGui::GetCursorPosX();
-        ImGui::AlignTextToFramePadding();
-        ui_.term(name, meaning);
-        ImGui::SameLine();
-        ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), left + ui_.em(3.6F)));
-        return ImGui::GetContentRegionAvail().x;
+        ui_.term_label(name, meaning, ui_.em(3.6F));
+        return width_left();
     }
 
     Edit field(const std::string& name, auto& value, const auto& range, float width, float box_ems) {
@@ -206,7 +200,7 @@ private:
     void knob_row(std::span<const course::Knob> knobs) {
         const float left = ImGui::GetCursorPosX(), apart = ui_.em(0.9F),
                     count = static_cast<float>(knobs.size());
-        const float each = std::floor((ImGui::GetContentRegionAvail().x - apart * (count - 1)) / count);
+        const float each = std::floor((width_left() - apart * (count - 1)) / count);
         for (const course::Knob& knob : knobs) {
             const float start = &knob == knobs.data() ? left : left + each + apart;
             if (&knob != knobs.data()) ImGui::SameLine();
@@ -233,14 +227,14 @@ private:
             start_row("View", "The part of the plane that is drawn. Scroll and drag on the picture to set it.");
         const std::array<std::pair<const char*, std::string>, 3> parts{
             {{"x", zoom.x}, {"y", zoom.y}, {"span", zoom.span}}};
-        for (const auto& [name, id] : parts) room -= ui_.text_width(name) + 2 * gap();
+        for (const auto& [name, id] : parts) room -= ui_.text_width(name) + 2 * item_gap();
         for (const auto& [name, id] : parts) {
             const course::Knob& knob = *std::ranges::find(request.variant->knobs, id, &course::Knob::id);
             if (id != zoom.x) ImGui::SameLine();
             ui_.term(name, knob.about);
             ImGui::SameLine();
             if (double value = value_of(knob); number_box(ui_, knob.title, value, RealRange{knob.min, knob.max},
-                                                          std::floor((room + gap()) / 3))) {
+                                                          std::floor((room + item_gap()) / 3))) {
                 request.knobs[id] = value;
                 changed_ = true;
             }
@@ -280,14 +274,12 @@ void draw_controls(const Screen& screen) {
         threads =
             "This variant needs " + (kernel.needs && is_square ? kernel.needs->says : "a square block") + ".";
     }
-    ui.text_within(ImGui::GetContentRegionAvail().x, threads,
-                   plan.refusal || plan.coverage.missing > 0 ? ui.colours().bad : ui.colours().faint,
-                   ui.fonts().small);
-    ui.record("threads", threads);
+    const ImU32 colour = plan.refusal || plan.coverage.missing > 0 ? ui.colours().bad : ui.colours().faint;
+    ui.text_within(width_left(), threads, colour, ui.fonts().small).record("threads");
 
     ImGui::SetCursorPosY(ImGui::GetWindowHeight() - ImGui::GetStyle().WindowPadding.y -
                          ImGui::GetFrameHeight());
-    const bool is_roomy = ImGui::GetContentRegionAvail().x > ui.em(26);
+    const bool is_roomy = width_left() > ui.em(26);
     const float gap = ui.em(is_roomy ? 0.8F : 0.35F);
     if (ui.primary_button("Launch", "Run the kernel (F5)", ui.em(is_roomy ? 5.4F : 4.2F))) bench.launch();
     ImGui::SameLine(0, gap);
@@ -296,7 +288,7 @@ void draw_controls(const Screen& screen) {
         bench.launches.live && bench.launches.is_stale())
         bench.launch();
     ImGui::SameLine(0, gap);
-    ImGui::BeginDisabled(!lab::can_ask(bench.request(), protocol::Inspection::Kind::Check));
+    const DisabledScope disabled(!lab::can_ask(bench.request(), protocol::Inspection::Kind::Check));
     if (bool checks = bench.session().checks;
         ui.checkbox("Check", checks,
                     "Also run the kernel at a small, awkward size, " +
@@ -316,15 +308,13 @@ void draw_controls(const Screen& screen) {
     std::optional<Insights::Pinned>& pinned = bench.insights.pinned;
     const float pin_width = ui.em(is_roomy ? 3.8F : 2.9F);
     align_right(pin_width);
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+    const StyleScope unpadded(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
     if (ui.button(pinned ? "Unpin" : "Pin", "Keep this launch's figures, to compare the next ones with",
                   pin_width)) {
         view.wants_pin = !pinned;
         pinned.reset();
         view.result_tab = Tab::Counts;
     }
-    ImGui::PopStyleVar();
-    ImGui::EndDisabled();
 }
 
 }  // namespace hiplab::gui

@@ -20,7 +20,7 @@ void draw_device_picker(const GuideScreen& screen, float width) {
             ? "Looking for devices…"
             : label_of(bench, bench.shows_program() ? lab::Device{} : bench.request().device);
     // Only the engine can check a whole program and tell its timeline.
-    ImGui::BeginDisabled(bench.shows_program());
+    const DisabledScope disabled(bench.shows_program());
     ui.drop_down("Device", current, std::min(width, ui.button_width(current) + ui.em(2)), [&] {
         for (const lab::Device& device : bench.devices.all()) {
             if (ui.item(label_of(bench, device), device == bench.request().device))
@@ -29,7 +29,6 @@ void draw_device_picker(const GuideScreen& screen, float width) {
         ImGui::Separator();
         if (ui.item("Connect to a GPU elsewhere…")) open_connect(screen);
     });
-    ImGui::EndDisabled();
 }
 
 void list_class_tools(const GuideScreen& screen, bool with_glossary) {
@@ -57,26 +56,22 @@ void draw_header(const GuideScreen& screen, bool is_narrow) {
         ui.drop_down("Lessons", bench.shows_program() ? "Your program" : bench.request().lesson->title,
                      ui.em(9), [&] { list_lessons(screen); });
     }
-    ImGui::SameLine(0, ImGui::GetStyle().ItemSpacing.x + ImGui::GetStyle().WindowPadding.x);
-    ImGui::AlignTextToFramePadding();
-    ui.term(
+    ImGui::SameLine(0, item_gap() + ImGui::GetStyle().WindowPadding.x);
+    ui.term_label(
         "Device",
         "What runs the kernel. With no GPU, the CPU engine runs the same HIP source on this computer's cores.");
 
-    const float gap = ImGui::GetStyle().ItemSpacing.x, square = ImGui::GetFrameHeight(),
-                theme_width = ui.button_width("Light");
+    const float gap = item_gap(), square = ImGui::GetFrameHeight(), theme_width = ui.button_width("Light");
     const char* menu = is_narrow ? "Menu" : "Class";
     const float menu_width = ui.button_width(menu) + ui.em(1.2F);
     const float right = (is_narrow ? 0 : ui.text_width("Text") + ui.button_width("Glossary") + 2 * gap) +
                         2 * square + theme_width + menu_width + ui.button_width("Help") + 4 * gap;
-    ImGui::SameLine();
-    const float pickers = ImGui::GetContentRegionAvail().x - right - ui.text_width("Estimates for") - 5 * gap;
+    const float pickers = width_left() - right - ui.text_width("Estimates for") - 5 * gap;
     draw_device_picker(screen, pickers * 0.58F);
     ImGui::SameLine(0, 2 * gap);
-    ui.term("Estimates for",
-            "Times marked ≈ are worked out for this GPU from what the kernel does. A card that is not "
-            "calibrated has only its maker's figures.");
-    ImGui::SameLine();
+    ui.term_label("Estimates for",
+                  "Times marked ≈ are worked out for this GPU from what the kernel does. A card that is not "
+                  "calibrated has only its maker's figures.");
     const std::string gpu = bench.request().gpu->label();
     ui.drop_down("GPU", gpu, std::min(pickers * 0.42F, ui.button_width(gpu) + ui.em(2)), [&] {
         for (const auto& profile : bench.devices.gpus()) {
@@ -96,10 +91,9 @@ void draw_header(const GuideScreen& screen, bool is_narrow) {
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
     if (ui.button("−", "Smaller text (Ctrl+−)", square)) view.change_text_size(-1);
     ImGui::SameLine();
-    ImGui::BeginDisabled(!view.can_enlarge);
-    if (ui.button("+", view.can_enlarge ? "Larger text (Ctrl+=)" : "Larger text needs a larger window", square))
+    if (ui.button("+", view.can_enlarge ? "Larger text (Ctrl+=)" : "Larger text needs a larger window", square,
+                  view.can_enlarge))
         view.change_text_size(1);
-    ImGui::EndDisabled();
     ImGui::PopStyleVar();
     ImGui::SameLine();
     if (ui.button(view.dark ? "Light" : "Dark", "Change the theme", theme_width)) view.dark = !view.dark;

@@ -16,27 +16,24 @@ void draw_notice(const Screen& screen) {
     if (bench.notice.text.empty()) return;
     const ImVec2 display = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos(display - ImVec2(ui.em(), ui.em()), ImGuiCond_Always, {1, 1});
-    ImGui::PushStyleColor(ImGuiCol_WindowBg, ui.colours().control);
-    ImGui::PushStyleColor(ImGuiCol_Border, bench.notice.is_error ? ui.colours().bad : ui.colours().good);
+    const ColourScope background(ImGuiCol_WindowBg, ui.colours().control);
+    const ColourScope border(ImGuiCol_Border, bench.notice.is_error ? ui.colours().bad : ui.colours().good);
     ImGui::Begin("notice", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
                      ImGuiWindowFlags_NoFocusOnAppearing);
-    ImGui::AlignTextToFramePadding();
-    ui.text(ui.wrap(bench.notice.is_error ? as_sentence(bench.notice.text) : bench.notice.text, ui.em(26)));
+    ui.label(ui.wrap(bench.notice.is_error ? as_sentence(bench.notice.text) : bench.notice.text, ui.em(26)));
     ui.record("notice", bench.notice.text);
 
     ImGui::SameLine();
     if (ui.primary_button("OK")) bench.notice = {};
     if (ImGui::IsWindowAppearing()) ui.redraw_within(0);
     ImGui::End();
-    ImGui::PopStyleColor(2);
 }
 
 // The gap between the lesson and the results can be dragged.
 void draw_divider(const Screen& screen, float lesson_width) {
     ImGui::SameLine(0, 0);
-    ImGui::InvisibleButton("divider",
-                           {ImGui::GetStyle().ItemSpacing.x, std::max(1.0F, ImGui::GetContentRegionAvail().y)});
+    ImGui::InvisibleButton("divider", {item_gap(), std::max(1.0F, ImGui::GetContentRegionAvail().y)});
     screen.ui.record("divider");
     if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
     if (ImGui::IsItemActive())
@@ -60,25 +57,23 @@ void draw_output_column(const Screen& screen) {
         screen.view.result_tab == Tab::Timings || screen.view.result_tab == screen.view.first_tab;
     // In a narrow column, the note under the timings takes a second line.
     const float most = leaving(!is_short || is_near ? 16 : room.x < ui.em(31) ? 12.4F : 11.4F);
-    ImGui::BeginGroup();
+    const GroupScope group;
     ui.card("buffers", {0, std::min(most, std::max(wanted, most - ui.em(2)))}, [&] {
         draw_toolbar(screen);
         draw_buffers(screen, ImGui::GetContentRegionAvail().y);
     });
     ui.card("verdict", {0, verdict}, [&] { draw_verdict(screen); });
     ui.card("results", {0, 0}, [&] { draw_results(screen); });
-    ImGui::EndGroup();
 }
 
 void draw_program_column(const Screen& screen) {
     const Ui& ui = screen.ui;
     const float verdict = verdict_height(screen) + 2 * ImGui::GetStyle().WindowPadding.y;
     const float rest = ImGui::GetContentRegionAvail().y - verdict;
-    ImGui::BeginGroup();
+    const GroupScope group;
     ui.card("verdict", {0, verdict}, [&] { draw_program_verdict(screen); });
     ui.card("results", {0, std::round(rest * 0.36F)}, [&] { draw_program_results(screen); });
     ui.card("timeline", {0, 0}, [&] { draw_timeline(screen); });
-    ImGui::EndGroup();
 }
 
 void draw_workbench(const GuideScreen& screen) {
@@ -91,7 +86,7 @@ void draw_workbench(const GuideScreen& screen) {
         ui.card("lessons", {ui.em(lesson_list_ems), 0}, [&] { draw_lesson_list(screen); });
         ImGui::SameLine();
     }
-    const float room = ImGui::GetContentRegionAvail().x;
+    const float room = width_left();
     const float wanted = screen.view.lesson_width_ems > 0 ? ui.em(screen.view.lesson_width_ems)
                                                           : std::min(ui.em(31.8F), room * 0.49F);
     const float width = std::max(ui.em(23), std::min(wanted, room - ui.em(27)));
@@ -148,20 +143,19 @@ void draw_mistakes(const Screen& screen) {
     if (count > most_shown)
         text += fmt::format("\nAnd {} more. hiplab validate lists them all.", count - most_shown);
     const ImVec2 padding = ImGui::GetStyle().WindowPadding;
-    ImGui::PushFont(ui.fonts().small);
+    const FontScope small(ui.fonts().small);
     // Room is left for a scroll bar, which a very long message gets.
-    const std::string lines = ui.wrap(text, ImGui::GetContentRegionAvail().x - 2 * padding.x - ui.em());
+    const std::string lines = ui.wrap(text, width_left() - 2 * padding.x - ui.em());
     ui.card("mistakes", {0, std::min(ImGui::CalcTextSize(lines.c_str()).y, ui.em(5)) + 2 * padding.y}, [&] {
         screen.ui.text(lines, screen.ui.colours().bad);
         screen.ui.record("mistakes", text);
     });
-    ImGui::PopFont();
 }
 
 void draw_layout(const GuideScreen& screen) {
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
-    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    const float gap = item_gap();
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(gap, gap));
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0.0F);
     ImGui::Begin("hiplab", nullptr,

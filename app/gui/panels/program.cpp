@@ -77,10 +77,9 @@ void list_findings(const Screen& screen, const Program::Run& run) {
         ui.text(run.result.warnings, ui.colours().faint, ui.fonts().code);
     }
     if (run.result.report.findings.empty() && run.result.ending) {
-        ui.paragraph(run.request.options.check
-                         ? "The check found nothing."
-                         : "Check was off, so a fault that gives the right answer went unseen.",
-                     ui.colours().faint, ui.fonts().small);
+        ui.note(run.request.options.check
+                    ? "The check found nothing."
+                    : "Check was off, so a fault that gives the right answer went unseen.");
     }
 }
 
@@ -174,15 +173,13 @@ void draw_program_source(const Screen& screen) {
     Ui& ui = screen.ui;
     Program& program = screen.bench.program;
     const bool is_main = &shown_file(screen) == program.files().front();
-    const float gap = ImGui::GetStyle().ItemSpacing.x;
     const char* other = is_main ? "Open…" : "Remove";
-    const float buttons = ui.button_width("Add a file…") + ui.button_width(other) + gap;
-    ui.drop_down("File", name_of(shown_file(screen)), ImGui::GetContentRegionAvail().x - buttons - gap, [&] {
+    const float buttons = ui.buttons_width({"Add a file…", other});
+    ui.drop_down("File", name_of(shown_file(screen)), width_left() - buttons - item_gap(), [&] {
         for (Document* document : program.files()) {
-            ImGui::PushID(document);
+            const IdScope id(document);
             if (ui.item(name_of(*document), document == screen.view.program_file))
                 screen.view.program_file = document;
-            ImGui::PopID();
         }
     });
     ImGui::SameLine();
@@ -207,11 +204,7 @@ void draw_program_controls(const Screen& screen) {
     Program& program = screen.bench.program;
     const auto row = [&](const char* name, const char* meaning, std::string& value, const char* example,
                          float height) {
-        const float left = ImGui::GetCursorPosX();
-        ImGui::AlignTextToFramePadding();
-        ui.term(name, meaning);
-        ImGui::SameLine();
-        ImGui::SetCursorPosX(left + ui.em(5.2F));
+        ui.term_label(name, meaning, ui.em(5.2F));
         return ui.field(name, value, example, {-FLT_MIN, height});
     };
     bool runs =

@@ -29,9 +29,8 @@ void list_variants(Ui& ui, std::span<const Variant> variants, const Variant& cho
     for (const Variant& variant : variants) {
         const ImVec2 corner = ImGui::GetCursorScreenPos();
         if (variant->flaw) ImGui::SetCursorScreenPos(corner + ImVec2(ui.em(cross_ems), 0));
-        ImGui::PushID(variant.get());
+        const IdScope id(variant.get());
         if (ui.item(variant->title, variant == chosen)) clicked = variant;
-        ImGui::PopID();
         ui.tooltip(hint_of(variant));
         if (variant->flaw)
             draw_cross(ui, *ImGui::GetWindowDrawList(), corner + ImVec2(ui.em(0.2F), ui.em(0.6F)));
@@ -42,7 +41,7 @@ void list_variants(Ui& ui, std::span<const Variant> variants, const Variant& cho
 
 Variant draw_variants(Ui& ui, std::vector<Variant> variants, const Variant& chosen) {
     std::ranges::stable_partition(variants, [](const Variant& variant) { return !variant->flaw; });
-    const float room = ImGui::GetContentRegionAvail().x, gap = ui.em(0.25F), height = ImGui::GetFrameHeight();
+    const float room = width_left(), gap = ui.em(0.25F), height = ImGui::GetFrameHeight();
     std::vector<float> widths;
     for (const Variant& variant : variants)
         widths.push_back(ui.text_width(variant->title) + ui.em(variant->flaw ? 0.8F + 1.5F * cross_ems : 0.8F));
@@ -84,7 +83,7 @@ Variant draw_variants(Ui& ui, std::vector<Variant> variants, const Variant& chos
     const std::span rest = std::span(variants).subspan(buttons);
     const bool has_chosen = std::ranges::count(rest, chosen) > 0, is_crossed = has_chosen && chosen->flaw;
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const float width = ImGui::GetContentRegionAvail().x;
+    const float width = width_left();
     const std::string label =
         has_chosen ? (is_crossed ? "   " : "") + chosen->title : std::to_string(rest.size()) + " more";
     ui.drop_down("More variants", label, width, [&] { list_variants(ui, rest, chosen, clicked); });

@@ -114,9 +114,8 @@ void FileDialog::draw_entries(Ui& ui) {
     while (clipper.Step()) {
         for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
             const Entry& entry = entries_[static_cast<std::size_t>(index)];
-            ImGui::PushStyleColor(ImGuiCol_Text, entry.is_folder ? ui.colours().accent : ui.colours().text);
+            const ColourScope ink(ImGuiCol_Text, entry.is_folder ? ui.colours().accent : ui.colours().text);
             if (ui.item(entry.name + (entry.is_folder ? "/" : ""), entry.name == name_)) picked = entry;
-            ImGui::PopStyleColor();
         }
     }
     if (entries_.empty()) ui.text("Nothing of that kind is here.", ui.colours().faint);
@@ -138,7 +137,7 @@ void FileDialog::draw(Ui& ui) {
         ImGui::SameLine();
         if (ui.button("Home")) enter(home_folder());
         ImGui::SameLine();
-        ui.text_within(ImGui::GetContentRegionAvail().x, folder_.string(), ui.colours().faint);
+        ui.text_within(width_left(), folder_.string(), ui.colours().faint);
 
         ImGui::PushStyleColor(ImGuiCol_ChildBg, ui.colours().well);
         ImGui::BeginChild("entries", {0, -2 * ImGui::GetFrameHeightWithSpacing()}, false,
@@ -157,10 +156,9 @@ void FileDialog::draw(Ui& ui) {
             complaint_.clear();
         }
         ui.record("file name", ImGui::IsItemActive() ? "active" : "");
-        const float buttons = ui.em(10) + ImGui::GetStyle().ItemSpacing.x;
+        const float buttons = ui.em(10) + item_gap();
         ImGui::AlignTextToFramePadding();
-        ui.text_within(ImGui::GetContentRegionAvail().x - buttons - ui.em(), complaint_, ui.colours().bad);
-        ui.record("file complaint", complaint_);
+        ui.text_within(width_left() - buttons - ui.em(), complaint_, ui.colours().bad).record("file complaint");
         align_right(buttons);
         if (ui.button("Cancel", "", ui.em(5))) open_ = false;
         ImGui::SameLine();

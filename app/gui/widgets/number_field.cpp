@@ -86,7 +86,7 @@ bool number_box(Ui& ui, const std::string& name, std::int64_t& value, const Numb
         return input->EventChar < '0' || input->EventChar > '9' ? 1 : 0;
     };
     ImGui::SetNextItemWidth(width);
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {ui.em(0.35F), ImGui::GetStyle().FramePadding.y});
+    const StyleScope narrow(ImGuiStyleVar_FramePadding, {ui.em(0.35F), ImGui::GetStyle().FramePadding.y});
     if (ImGui::InputText(id.c_str(), digits.data(), digits.size(),
                          ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_CallbackCharFilter,
                          only_digits)) {
@@ -94,7 +94,6 @@ bool number_box(Ui& ui, const std::string& name, std::int64_t& value, const Numb
         storage.SetInt(typed_key, static_cast<int>(std::clamp(
                                       typed, range.min, std::min<std::int64_t>(range.typed_max, INT32_MAX))));
     }
-    ImGui::PopStyleVar();
     ui.record(name, std::to_string(value));
     if (ImGui::IsItemActivated()) storage.SetInt(typed_key, static_cast<int>(value));
     if (!ImGui::IsItemDeactivatedAfterEdit()) return false;
@@ -134,9 +133,8 @@ bool number_box(Ui& ui, const std::string& name, double& value, const RealRange&
     // Only one box is typed in at a time, and ImGui does not hand its text over on the frame when it is left.
     static std::string typed;
     ImGui::SetNextItemWidth(width);
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {ui.em(0.35F), ImGui::GetStyle().FramePadding.y});
+    const StyleScope narrow(ImGuiStyleVar_FramePadding, {ui.em(0.35F), ImGui::GetStyle().FramePadding.y});
     if (ImGui::InputText(("##" + name).c_str(), &text, ImGuiInputTextFlags_AutoSelectAll)) typed = text;
-    ImGui::PopStyleVar();
     ui.record(name, fmt::format("{:.9g}", value));
     if (!ImGui::IsItemDeactivatedAfterEdit()) return false;
     std::ranges::replace(typed, ',', '.');

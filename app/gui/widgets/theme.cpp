@@ -74,10 +74,9 @@ void set_colours(ImGuiStyle& style, const Palette& palette) {
     };
     set(palette.text, {ImGuiCol_Text});
     set(palette.faint, {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabActive});
-    set(palette.panel, {ImGuiCol_PopupBg});
+    set(palette.panel, {ImGuiCol_PopupBg, ImGuiCol_TableHeaderBg});
     set(0, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg, ImGuiCol_BorderShadow, ImGuiCol_TableRowBg,
             ImGuiCol_WindowBg});
-    set(palette.panel, {ImGuiCol_TableHeaderBg});
     set(palette.control, {ImGuiCol_FrameBg, ImGuiCol_Button});
     set(palette.hover, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
                         ImGuiCol_ButtonActive, ImGuiCol_ScrollbarGrab, ImGuiCol_ScrollbarGrabHovered});

@@ -64,12 +64,16 @@ void Ui::tooltip(std::string_view text) {
     ImGui::PopStyleVar();
 }
 
-void Ui::text(std::string_view text, ImU32 colour, ImFont* font) const {
-    ImGui::PushFont(font != nullptr ? font : ImGui::GetFont());
-    ImGui::PushStyleColor(ImGuiCol_Text, colour != 0 ? colour : colours().text);
+Ui::Drawn Ui::text(std::string_view text, ImU32 colour, ImFont* font) {
+    const FontScope face(font != nullptr ? font : ImGui::GetFont());
+    const ColourScope ink(ImGuiCol_Text, colour != 0 ? colour : colours().text);
     ImGui::TextUnformatted(text.empty() ? "" : text.data(), text.empty() ? nullptr : text.data() + text.size());
-    ImGui::PopStyleColor();
-    ImGui::PopFont();
+    return {*this, text};
+}
+
+Ui::Drawn Ui::label(std::string_view text, ImU32 colour, ImFont* font) {
+    ImGui::AlignTextToFramePadding();
+    return this->text(text, colour, font);
 }
 
 std::string Ui::wrap(std::string_view text, float width, ImFont* font) const {
@@ -90,8 +94,14 @@ std::string Ui::wrap(std::string_view text, float width, ImFont* font) const {
     return wrapped;
 }
 
-void Ui::paragraph(std::string_view text, ImU32 colour, ImFont* font) const {
-    this->text(wrap(text, ImGui::GetContentRegionAvail().x, font), colour, font);
+Ui::Drawn Ui::paragraph(std::string_view text, ImU32 colour, ImFont* font) {
+    this->text(wrap(text, width_left(), font), colour, font);
+    return {*this, text};
+}
+
+void Ui::message(const char* name, float height, std::string_view text, ImU32 colour, ImFont* font) {
+    const ChildScope child(name, {0, height});
+    paragraph(text, colour, font).record(name);
 }
 
 std::string Ui::shorten(std::string_view text, float width, ImFont* font) const {
@@ -99,10 +109,11 @@ std::string Ui::shorten(std::string_view text, float width, ImFont* font) const 
     return std::string(text.substr(0, fitting_length(text, width - text_width("…", font), font))) + "…";
 }
 
-void Ui::text_within(float width, std::string_view text, ImU32 colour, ImFont* font) {
+Ui::Drawn Ui::text_within(float width, std::string_view text, ImU32 colour, ImFont* font) {
     const std::string shown = shorten(text, width, font);
     this->text(shown, colour, font);
     if (shown != text) tooltip(text);
+    return {*this, text};
 }
 
 void Ui::term(std::string_view name, std::string_view meaning) {
@@ -117,35 +128,44 @@ void Ui::term(std::string_view name, std::string_view meaning) {
     tooltip(meaning);
 }
 
-float Ui::text_width(std::string_view text, ImFont* font) const {
-    if (text.empty()) return 0;
-    ImGui::PushFont(font != nullptr ? font : ImGui::GetFont());
-    const float width = ImGui::CalcTextSize(text.data(), text.data() + text.size()).x;
-    ImGui::PopFont();
-    return width;
+void Ui::term_label(std::string_view name, std::string_view meaning, float width) {
+    const float left = ImGui::GetCursorPosX();
+    ImGui::AlignTextToFramePadding();
+    term(name, meaning);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), left + width));
+}
+
+ImVec2 Ui::text_size(std::string_view text, ImFont* font) const {
+    const FontScope face(font != nullptr ? font : ImGui::GetFont());
+    return ImGui::CalcTextSize(text.data(), text.data() + text.size());
 }
 
 float Ui::button_width(std::string_view label) const {
     return text_width(label) + 2 * ImGui::GetStyle().FramePadding.x;
 }
 
-bool Ui::button(const std::string& label, std::string_view hint, float width) {
+float Ui::buttons_width(std::initializer_list<std::string_view> labels, float gap) const {
+    float width = -gap;
+    for (const std::string_view label : labels) width += gap + button_width(label);
+    return width;
+}
+
+bool Ui::button(const std::string& label, std::string_view hint, float width, bool enabled) {
+    const DisabledScope disabled(!enabled);
     const bool pressed = ImGui::Button(label.c_str(), {width, 0});
     record(label);
     tooltip(hint);
     return pressed;
 }
 
-bool Ui::primary_button(const std::string& label, std::string_view hint, float width) {
-    ImGui::PushStyleColor(ImGuiCol_Button, colours().accent);
-    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, with_alpha(colours().accent, 0.85F));
-    ImGui::PushStyleColor(ImGuiCol_ButtonActive, with_alpha(colours().accent, 0.7F));
-    ImGui::PushStyleColor(ImGuiCol_Text, colours().on_accent);
-    ImGui::PushFont(fonts().bold);
-    const bool pressed = button(label, hint, width);
-    ImGui::PopFont();
-    ImGui::PopStyleColor(4);
-    return pressed;
+bool Ui::primary_button(const std::string& label, std::string_view hint, float width, bool enabled) {
+    const ColourScope face(ImGuiCol_Button, colours().accent);
+    const ColourScope hovered(ImGuiCol_ButtonHovered, with_alpha(colours().accent, 0.85F));
+    const ColourScope pressed(ImGuiCol_ButtonActive, with_alpha(colours().accent, 0.7F));
+    const ColourScope ink(ImGuiCol_Text, colours().on_accent);
+    const FontScope bold(fonts().bold);
+    return button(label, hint, width, enabled);
 }
 
 bool Ui::checkbox(const std::string& label, bool& value, std::string_view hint) {
@@ -192,7 +212,9 @@ void Ui::menu(const std::string& label, const std::function<void()>& items) {
     ImGui::EndPopup();
 }
 
-bool Ui::choice(const std::string& label, bool chosen, std::string_view hint, float width) {
+bool Ui::choice(const std::string& label, bool chosen, std::string_view hint, float width, bool enabled) {
+    if (width == 0) width = button_width(label);
+    const DisabledScope disabled(!enabled);
     ImGui::PushID(label.c_str());
     ImGui::PushStyleColor(ImGuiCol_Button, chosen ? with_alpha(colours().accent, 0.22F) : colours().control);
     ImGui::PushStyleColor(ImGuiCol_Border, colours().accent);
@@ -211,7 +233,7 @@ bool Ui::choices(const std::vector<std::pair<std::string, std::string>>& names, 
     bool pressed = false;
     for (const auto& [name, hint] : names) {
         if (name != names.front().first) ImGui::SameLine(0, em(0.25F));
-        if (!choice(name, name == current, hint, button_width(name))) continue;
+        if (!choice(name, name == current, hint)) continue;
         current = name;
         pressed = true;
     }
@@ -243,11 +265,10 @@ void Ui::drop_down(const std::string& name, const std::string& current, float wi
 bool Ui::item(const std::string& label, bool chosen) {
     // The label is drawn apart, since ImGui would hide whatever follows "##" in a file's name.
     const ImVec2 start = ImGui::GetCursorScreenPos();
-    ImGui::PushID(label.c_str());
+    const IdScope id(label.c_str());
     const bool pressed = ImGui::Selectable(
         "", chosen, ImGuiSelectableFlags_AllowDoubleClick | ImGuiSelectableFlags_DontClosePopups,
-        {std::max(text_width(label), ImGui::GetContentRegionAvail().x), em(1.2F)});
-    ImGui::PopID();
+        {std::max(text_width(label), width_left()), em(1.2F)});
     ImGui::GetWindowDrawList()->AddText(start + ImVec2(0, em(0.1F)), ImGui::GetColorU32(ImGuiCol_Text),
                                         label.c_str());
     if (ImGui::IsItemVisible()) record(label);
@@ -259,26 +280,25 @@ void Ui::tabs(const std::vector<std::string>& names, std::string& current, std::
     if (std::ranges::count(names, current) == 0) current = names.front();
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     const ImVec2 base = ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetFrameHeight());
-    canvas.AddLine(base, base + ImVec2(ImGui::GetContentRegionAvail().x, 0), colours().line);
+    canvas.AddLine(base, base + ImVec2(width_left(), 0), colours().line);
     // Many tabs in a narrow pane move closer together, and then take the smaller font.
     float needed = 0;
     for (const std::string& name : names) needed += text_width(name);
-    const float room = ImGui::GetContentRegionAvail().x, count = static_cast<float>(names.size());
+    const float room = width_left(), count = static_cast<float>(names.size());
     const bool is_crowded = needed + count * em(0.6F) > room;
     const ImVec2 padding = ImGui::GetStyle().FramePadding;
-    ImGui::PushFont(is_crowded ? fonts().small : fonts().regular);
-    ImGui::PushStyleVar(
+    const FontScope face(is_crowded ? fonts().small : fonts().regular);
+    const StyleScope fitted(
         ImGuiStyleVar_FramePadding,
         {std::clamp(std::floor(((room - needed * (is_crowded ? 0.88F : 1)) / count - em(0.2F)) / 2), 0.0F,
                     padding.x),
          padding.y});
-    ImGui::PushStyleColor(ImGuiCol_Button, ImU32{0});
-    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, with_alpha(colours().accent, 0.1F));
+    const ColourScope clear(ImGuiCol_Button, 0);
+    const ColourScope hovered(ImGuiCol_ButtonHovered, with_alpha(colours().accent, 0.1F));
     for (const std::string& name : names) {
         if (&name != names.data()) ImGui::SameLine(0, em(0.2F));
-        ImGui::PushStyleColor(ImGuiCol_Text, name == current ? colours().text : colours().faint);
+        const ColourScope ink(ImGuiCol_Text, name == current ? colours().text : colours().faint);
         if (ImGui::Button(name.c_str())) current = name;
-        ImGui::PopStyleColor();
         record(name, name == current ? "chosen" : "");
         if (name == flagged)
             canvas.AddCircleFilled(
@@ -288,9 +308,6 @@ void Ui::tabs(const std::vector<std::string>& names, std::string& current, std::
         canvas.AddRectFilled({ImGui::GetItemRectMin().x, base.y - em(0.08F)},
                              {ImGui::GetItemRectMax().x, base.y + 1}, colours().accent);
     }
-    ImGui::PopStyleColor(2);
-    ImGui::PopStyleVar();
-    ImGui::PopFont();
 }
 
 void Ui::card(const char* name, ImVec2 size, const std::function<void()>& contents) const {
@@ -320,7 +337,7 @@ void Ui::dialog(const std::string& title, bool& open, ImVec2 size, const std::fu
 
 void align_right(float width) {
     ImGui::SameLine();
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(0.0F, ImGui::GetContentRegionAvail().x - width));
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(0.0F, width_left() - width));
 }
 
 std::string as_sentence(std::string text) {

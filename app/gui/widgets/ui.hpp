@@ -7,12 +7,26 @@
 #include <vector>
 
 #include "gui/platform/display.hpp"
+#include "gui/widgets/scopes.hpp"
 #include "gui/widgets/theme.hpp"
 
 namespace hiplab::gui {
 
+// From the cursor to the pane's right edge.
+inline float width_left() { return ImGui::GetContentRegionAvail().x; }
+// Between two items on a line.
+inline float item_gap() { return ImGui::GetStyle().ItemSpacing.x; }
+
 class Ui {
 public:
+    // A text that has just been drawn. The map gets it as it was given, before any wrapping or shortening.
+    struct Drawn {
+        Ui& ui;
+        std::string_view text;
+
+        void record(std::string_view name) && { ui.record(name, text); }
+    };
+
     Theme theme;
     std::function<std::unique_ptr<Texture>()> make_texture;
     // What the frame showed and where, a line each: name, x, y, width, height, whether it is clipped, and text.
@@ -34,21 +48,36 @@ public:
     void tooltip(std::string_view text);
 
     // A colour of 0 is the usual one, and so is a null font.
-    void text(std::string_view text, ImU32 colour = 0, ImFont* font = nullptr) const;
-    void paragraph(std::string_view text, ImU32 colour = 0, ImFont* font = nullptr) const;
+    Drawn text(std::string_view text, ImU32 colour = 0, ImFont* font = nullptr);
+    // Level with the buttons and boxes on its line.
+    Drawn label(std::string_view text, ImU32 colour = 0, ImFont* font = nullptr);
+    Drawn paragraph(std::string_view text, ImU32 colour = 0, ImFont* font = nullptr);
+    // A small, faint paragraph.
+    Drawn note(std::string_view text) { return paragraph(text, colours().faint, fonts().small); }
+    // A paragraph that scrolls within this height, recorded under `name`. A negative one leaves that much
+    // below.
+    void message(const char* name, float height, std::string_view text, ImU32 colour, ImFont* font = nullptr);
     // Breaks lines at spaces. ImGui's own wrapping would also break 0.5 after its point.
     std::string wrap(std::string_view text, float width, ImFont* font = nullptr) const;
     // Cut short with an ellipsis if it is wider than `width`.
     std::string shorten(std::string_view text, float width, ImFont* font = nullptr) const;
     // Shortened, and then whole in a tooltip.
-    void text_within(float width, std::string_view text, ImU32 colour = 0, ImFont* font = nullptr);
+    Drawn text_within(float width, std::string_view text, ImU32 colour = 0, ImFont* font = nullptr);
     // A term of art, with its meaning in a tooltip.
     void term(std::string_view name, std::string_view meaning);
-    float text_width(std::string_view text, ImFont* font = nullptr) const;
+    // One that leads a control, which follows on its line and at least `width` from its start.
+    void term_label(std::string_view name, std::string_view meaning, float width = 0);
+    ImVec2 text_size(std::string_view text, ImFont* font = nullptr) const;
+    float text_width(std::string_view text, ImFont* font = nullptr) const {
+        return text.empty() ? 0 : text_size(text, font).x;
+    }
     float button_width(std::string_view label) const;
+    // Of a row of them.
+    float buttons_width(std::initializer_list<std::string_view> labels, float gap = item_gap()) const;
 
-    bool button(const std::string& label, std::string_view hint = {}, float width = 0);
-    bool primary_button(const std::string& label, std::string_view hint = {}, float width = 0);
+    bool button(const std::string& label, std::string_view hint = {}, float width = 0, bool enabled = true);
+    bool primary_button(const std::string& label, std::string_view hint = {}, float width = 0,
+                        bool enabled = true);
     bool checkbox(const std::string& label, bool& value, std::string_view hint);
     // A box for text, of several lines if it is given a height. Escape keeps what was typed. Returns whether
     // Enter was pressed in a box of one line.
@@ -57,8 +86,9 @@ public:
     bool secret_field(const std::string& name, std::string& value);
     // A button that drops a list, whose `items` calls `item` for each line.
     void menu(const std::string& label, const std::function<void()>& items);
-    // One of a row of buttons of which one is chosen.
-    bool choice(const std::string& label, bool chosen, std::string_view hint, float width);
+    // One of a row of buttons of which one is chosen. A width of 0 fits the label.
+    bool choice(const std::string& label, bool chosen, std::string_view hint, float width = 0,
+                bool enabled = true);
     // A row of those, each a name and its hint. Returns whether one was pressed.
     bool choices(const std::vector<std::pair<std::string, std::string>>& names, std::string& current);
     // A drop-down list, whose `items` calls `item` for each line.

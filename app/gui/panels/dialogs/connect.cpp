@@ -57,14 +57,6 @@ void connect(const GuideScreen& screen) {
     }
 }
 
-// A negative height leaves that much room below.
-void draw_message(Ui& ui, const char* name, const std::string& text, ImU32 colour, float height) {
-    ImGui::BeginChild(name, {0, height});
-    ui.text(ui.wrap(text, ImGui::GetContentRegionAvail().x), colour);
-    ui.record(name, text);
-    ImGui::EndChild();
-}
-
 void draw_question(const GuideScreen& screen, const lab::SshPrompt& question) {
     Ui& ui = screen.ui;
     GuideView::Connect& dialog = screen.guide.connect;
@@ -73,19 +65,16 @@ void draw_question(const GuideScreen& screen, const lab::SshPrompt& question) {
     const float button = ui.em(6.5F);
     if (const std::string said = last_line(screen.connection.status().said);
         said.starts_with("Permission denied")) {
-        ui.text(said, ui.colours().bad);
-        ui.record("ssh refusal", said);
+        ui.text(said, ui.colours().bad).record("ssh refusal");
     } else {
         ui.text(is_secret ? "ssh asks this. Your answer goes to ssh, and is not kept."
                           : "ssh asks this. Compare any fingerprint with the one that you were given.",
                 ui.colours().faint);
     }
     // The field goes right under a short question.
-    const ImGuiStyle& style = ImGui::GetStyle();
     const float row = ImGui::GetFrameHeightWithSpacing(), room = ImGui::GetContentRegionAvail().y;
-    const float needed =
-        ImGui::CalcTextSize(ui.wrap(question.text, ImGui::GetContentRegionAvail().x).c_str()).y;
-    draw_message(ui, "ssh question", question.text, 0, is_secret ? std::min(needed + 1, room - 2 * row) : -row);
+    const float needed = ui.text_size(ui.wrap(question.text, width_left())).y;
+    ui.message("ssh question", is_secret ? std::min(needed + 1, room - 2 * row) : -row, question.text, 0);
     bool is_entered = false;
     if (is_secret) {
         if (is_new || ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
@@ -93,7 +82,7 @@ void draw_question(const GuideScreen& screen, const lab::SshPrompt& question) {
     }
     ImGui::SetCursorPosY(ImGui::GetWindowContentRegionMax().y - ImGui::GetFrameHeight());
     ImGui::Dummy({});
-    align_right(2 * button + style.ItemSpacing.x);
+    align_right(2 * button + item_gap());
     // No answer is sent for Cancel, since the host would count it as a wrong password.
     if (ui.button(is_secret ? "Cancel" : "No", "", button)) screen.connection.disconnect();
     ImGui::SameLine();
@@ -119,12 +108,12 @@ void draw_form(const GuideScreen& screen) {
     ImGui::EndDisabled();
 
     const bool is_bad = !dialog.complaint.empty() || connection.state() == State::Broken;
-    draw_message(ui, "connect message",
-                 !dialog.complaint.empty() ? dialog.complaint
-                 : connection.state() != State::None
-                     ? describe(connection)
-                     : "Your ssh keys, agent and ~/.ssh/config are used. Either box may be left empty.",
-                 is_bad ? ui.colours().bad : ui.colours().faint, -ImGui::GetFrameHeightWithSpacing());
+    ui.message("connect message", -ImGui::GetFrameHeightWithSpacing(),
+               !dialog.complaint.empty() ? dialog.complaint
+               : connection.state() != State::None
+                   ? describe(connection)
+                   : "Your ssh keys, agent and ~/.ssh/config are used. Either box may be left empty.",
+               is_bad ? ui.colours().bad : ui.colours().faint);
     if (connection.state() == State::Broken && !mend_of(connection).empty()) {
         if (ui.button("Copy the command")) ImGui::SetClipboardText(mend_of(connection).c_str());
     } else if (connection.state() == State::None) {
@@ -132,12 +121,10 @@ void draw_form(const GuideScreen& screen) {
     } else if (ui.button(is_seeking ? "Cancel" : "Disconnect", "", button)) {
         connection.disconnect();
     }
-    align_right(2 * button + ImGui::GetStyle().ItemSpacing.x);
+    align_right(2 * button + item_gap());
     if (ui.button("Close", "Esc", button)) dialog.is_open = false;
     ImGui::SameLine();
-    ImGui::BeginDisabled(is_seeking);
-    if (ui.primary_button("Connect", "Enter", button) || is_entered) connect(screen);
-    ImGui::EndDisabled();
+    if (ui.primary_button("Connect", "Enter", button, !is_seeking) || is_entered) connect(screen);
 }
 
 }  // namespace
@@ -182,17 +169,13 @@ void draw_link_state(const GuideScreen& screen) {
     const char* action = is_asked(connection) ? "Answer…" : is_broken ? "Try now" : nullptr;
     const char* leave = is_broken ? "Disconnect" : "Cancel connecting";
 
-    const ImGuiStyle& style = ImGui::GetStyle();
-    const float buttons =
-        ui.button_width(leave) + (action != nullptr ? ui.button_width(action) + style.ItemSpacing.x : 0);
-    const ImVec2 padding(style.WindowPadding.x, ui.em(0.3F));
-    const float room = ImGui::GetContentRegionAvail().x - 2 * padding.x - buttons - ui.em();
+    const float buttons = action != nullptr ? ui.buttons_width({action, leave}) : ui.button_width(leave);
+    const ImVec2 padding(ImGui::GetStyle().WindowPadding.x, ui.em(0.3F));
+    const float room = width_left() - 2 * padding.x - buttons - ui.em();
     const std::string lines = ui.wrap(text, room, ui.fonts().small);
-    ImGui::PushFont(ui.fonts().small);
-    const float text_height = ImGui::CalcTextSize(lines.c_str()).y;
-    ImGui::PopFont();
+    const float text_height = ui.text_size(lines, ui.fonts().small).y;
     const float height = std::max(text_height, ImGui::GetFrameHeight());
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
+    const StyleScope padded(ImGuiStyleVar_WindowPadding, padding);
     ui.card("link", {0, height + 2 * padding.y}, [&] {
         const ImVec2 start = ImGui::GetCursorPos();
         ImGui::SetCursorPosY(start.y + (height - text_height) / 2);
@@ -205,7 +188,6 @@ void draw_link_state(const GuideScreen& screen) {
         }
         if (ui.button(leave)) connection.disconnect();
     });
-    ImGui::PopStyleVar();
 }
 
 }  // namespace hiplab::gui

@@ -19,9 +19,9 @@ void draw_entry(const GuideScreen& screen, std::size_t number, const course::Ent
     Ui& ui = screen.ui;
     const auto& lessons = screen.bench.controls.course().lessons;
     const auto lesson = std::ranges::find(lessons, entry.lesson, &course::Lesson::id);
-    ImGui::PushID(static_cast<int>(number));
+    const IdScope id(static_cast<int>(number));
     draw_markdown(ui, fmt::format("entry {}", number + 1), "## " + entry.heading + "\n\n" + entry.text);
-    ImGui::PushFont(ui.fonts().small);
+    const FontScope small(ui.fonts().small);
     const std::string link = "Lesson: " + (lesson != lessons.end() ? (*lesson)->title : entry.lesson);
     const bool is_shared = entry.amd == entry.heading && entry.nvidia == entry.heading;
     const std::string words = entry.is_question ? ""
@@ -29,13 +29,11 @@ void draw_entry(const GuideScreen& screen, std::size_t number, const course::Ent
                                           : fmt::format("AMD: {}     NVIDIA: {}", entry.amd, entry.nvidia);
     const float width = ui.button_width(link) + ui.em(0.3F);
     ImGui::AlignTextToFramePadding();
-    ui.text_within(ImGui::GetContentRegionAvail().x - width - ui.em(), words, ui.colours().faint);
-    ui.record(fmt::format("makers {}", number + 1), words);
+    ui.text_within(width_left() - width - ui.em(), words, ui.colours().faint)
+        .record(fmt::format("makers {}", number + 1));
     align_right(width);
     if (ui.button(link, number == 0 ? "Enter" : "")) go_to_lesson(screen, entry);
-    ImGui::PopFont();
     ImGui::Separator();
-    ImGui::PopID();
 }
 
 }  // namespace
@@ -68,9 +66,7 @@ void draw_glossary(const GuideScreen& screen) {
         const std::string count = guide.entries.empty()       ? "Nothing has those words. Try fewer."
                                   : guide.entries.size() == 1 ? "1 entry"
                                                               : fmt::format("{} entries", guide.entries.size());
-        ImGui::AlignTextToFramePadding();
-        ui.text(count, ui.colours().faint);
-        ui.record("entries", count);
+        ui.label(count, ui.colours().faint).record("entries");
         align_right(ui.em(5));
         if (ui.primary_button("Close", "Esc", ui.em(5))) guide.glossary = false;
     });

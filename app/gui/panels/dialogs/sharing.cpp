@@ -37,7 +37,7 @@ void draw_sharing(const GuideScreen& screen) {
     Ui& ui = screen.ui;
     GuideView& guide = screen.guide;
     ui.dialog("Follow or share a line", guide.shares, {ui.em(38), ui.em(18)}, [&] {
-        const float button = ui.em(5), rest = -button - ImGui::GetStyle().ItemSpacing.x;
+        const float button = ui.em(5), rest = -button - item_gap();
         ui.paragraph("Type or paste your teacher's line, to go to the same page with the same settings.");
         if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
         const bool is_entered = ui.field("line", guide.typed_line, "lesson/step size=64", {rest, 0});
@@ -45,18 +45,12 @@ void draw_sharing(const GuideScreen& screen) {
         if (is_entered) ImGui::SetKeyboardFocusHere(-1);
         ImGui::SameLine();
         if (ui.primary_button("Go", "Enter", button) || is_entered) follow_line(screen);
-        ImGui::BeginChild("complaint", {0, ui.em(3.8F)});
-        ui.paragraph(guide.line_complaint, ui.colours().bad, ui.fonts().small);
-        ui.record("line complaint", guide.line_complaint);
-        ImGui::EndChild();
+        ui.message("line complaint", ui.em(3.8F), guide.line_complaint, ui.colours().bad, ui.fonts().small);
 
         ImGui::Separator();
         ui.text("This window's line is", ui.colours().faint);
-        const std::string line = to_line(screen.tutor.bookmark());
-        ImGui::BeginChild("own", {0, -ImGui::GetFrameHeightWithSpacing()});
-        ui.paragraph(line, ui.colours().builtin, ui.fonts().code);
-        ui.record("own line", line);
-        ImGui::EndChild();
+        ui.message("own line", -ImGui::GetFrameHeightWithSpacing(), to_line(screen.tutor.bookmark()),
+                   ui.colours().builtin, ui.fonts().code);
         if (ui.button("Copy", "Ctrl+Shift+L", button)) {
             copy_line(screen);
             guide.shares = false;

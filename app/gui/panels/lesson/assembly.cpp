@@ -33,7 +33,7 @@ void draw_assembly(const Screen& screen) {
                 "ROCm's compiler.");
         ui.record("registers", figures);
     } else {
-        ui.paragraph(assembly.unavailable, ui.colours().faint, ui.fonts().small);
+        ui.note(assembly.unavailable);
     }
 
     const std::vector<std::string_view> source = split(answer->request.variant->source, '\n');
@@ -44,8 +44,8 @@ void draw_assembly(const Screen& screen) {
             rows.emplace_back(fmt::format("{}: {}", last = line, trim(source[line - 1])), true);
         rows.emplace_back(text, false);
     }
-    ImGui::BeginChild("assembly", {0, 0}, false, ImGuiWindowFlags_HorizontalScrollbar);
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, ui.em(0.12F)});
+    const ChildScope listing("assembly", {}, ImGuiWindowFlags_HorizontalScrollbar);
+    const StyleScope tight(ImGuiStyleVar_ItemSpacing, {0, ui.em(0.12F)});
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(rows.size()));
     while (clipper.Step()) {
@@ -54,8 +54,6 @@ void draw_assembly(const Screen& screen) {
             ui.text(text, is_source ? ui.colours().accent : 0, ui.fonts().code);
         }
     }
-    ImGui::PopStyleVar();
-    ImGui::EndChild();
 }
 
 }  // namespace hiplab::gui

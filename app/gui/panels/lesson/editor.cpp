@@ -14,8 +14,7 @@ void draw_status(Ui& ui, const Document& document, float width) {
                                : document.file().is_own() ? "Edits go to your file"
                                                           : "Click the code to edit it";
     ImGui::AlignTextToFramePadding();
-    ui.text_within(width, status, has_failed ? ui.colours().bad : ui.colours().faint);
-    ui.record("saved", status);
+    ui.text_within(width, status, has_failed ? ui.colours().bad : ui.colours().faint).record("saved");
     if (ui.text_width(status) <= width)
         ui.tooltip(has_failed ? as_sentence(document.failure()) : "Edits are saved as you type, to " + path);
 }
@@ -34,9 +33,8 @@ void ask_to_copy(const Screen& screen, const Document& document) {
 void list_more(const Screen& screen, Document& document) {
     auto& [ui, bench, view] = screen;
     const auto offer = [&](const char* label, bool is_possible, Keystroke::Key key) {
-        ImGui::BeginDisabled(!is_possible);
+        const DisabledScope disabled(!is_possible);
         if (screen.ui.item(label)) document.buffer.press({key});
-        ImGui::EndDisabled();
     };
     offer("Undo (Ctrl+Z)", document.buffer.can_undo(), Keystroke::Key::Undo);
     offer("Redo (Ctrl+Shift+Z)", document.buffer.can_redo(), Keystroke::Key::Redo);
@@ -52,27 +50,22 @@ void draw_bar(const Screen& screen, Document& document) {
     const std::string original =
         document.file().is_own() ? "the file as you opened it" : "the lesson's own kernel";
     const float gap = ui.em(0.25F);
-    const float buttons = ui.button_width("Find") + ui.button_width("Changes") + ui.button_width(reset) +
-                          ui.button_width("More") + 3 * gap;
-    draw_status(ui, document, ImGui::GetContentRegionAvail().x - buttons - ImGui::GetStyle().ItemSpacing.x);
+    const float buttons = ui.buttons_width({"Find", "Changes", reset, "More"}, gap);
+    draw_status(ui, document, width_left() - buttons - item_gap());
     align_right(buttons);
     if (ui.button("Find", "Ctrl+F")) {
         view.shows_changes = false;
         view.editor.start_finding();
     }
     ImGui::SameLine(0, gap);
-    ImGui::BeginDisabled(!document.is_edited());
-    if (ui.choice("Changes", view.shows_changes, "Compare this with " + original, ui.button_width("Changes")))
+    if (ui.choice("Changes", view.shows_changes, "Compare this with " + original, 0, document.is_edited()))
         view.shows_changes = !view.shows_changes;
-    ImGui::EndDisabled();
     ImGui::SameLine(0, gap);
-    ImGui::BeginDisabled(!document.is_edited() && !undoes);
-    if (ui.button(reset,
-                  undoes ? "Bring your edits back" : "Go back to " + original + ". This can be undone.")) {
+    if (ui.button(reset, undoes ? "Bring your edits back" : "Go back to " + original + ". This can be undone.",
+                  0, document.is_edited() || undoes)) {
         undoes ? document.buffer.press({Keystroke::Key::Undo}) : bench.documents.reset(document);
         view.editor.take_keys();
     }
-    ImGui::EndDisabled();
     ImGui::SameLine(0, gap);
     ui.menu("More", [&] { list_more(screen, document); });
 }
@@ -91,9 +84,8 @@ void draw_editor(const Screen& screen, Document& document, const Annotations& an
     } else {
         view.editor.draw(ui, document.file().path(), document.buffer, annotations, -bar);
     }
-    ImGui::PushFont(ui.fonts().small);
+    const FontScope small(ui.fonts().small);
     view.editor.is_finding() && !view.shows_changes ? view.editor.draw_finder(ui) : draw_bar(screen, document);
-    ImGui::PopFont();
 }
 
 }  // namespace hiplab::gui

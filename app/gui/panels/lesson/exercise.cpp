@@ -54,16 +54,14 @@ void draw_notes(const GuideScreen& screen) {
         draw_markdown(ui, fmt::format("hint {}", i + 1),
                       fmt::format("**Hint {}.** {}", i + 1, screen.tutor.exercise()->hints[i]));
     }
-    ImGui::PushFont(ui.fonts().small);
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, ui.em(0.2F)});
+    const FontScope small(ui.fonts().small);
+    const StyleScope tight(ImGuiStyleVar_ItemSpacing, {item_gap(), ui.em(0.2F)});
     for (std::size_t i = 0; i < visit.trials.size(); ++i) {
         if (!follows_hint && i + 1 == visit.trials.size()) mark_news(screen, news);
         draw_trial(screen, i, visit.trials[i]);
     }
     if (!follows_hint && visit.trials.empty()) mark_news(screen, news);
     if (visit.phase == Phase::Failed) draw_waiting(screen, "");
-    ImGui::PopStyleVar();
-    ImGui::PopFont();
 }
 
 void draw_test_outcome(const GuideScreen& screen) {
@@ -79,32 +77,23 @@ void draw_test_outcome(const GuideScreen& screen) {
                           : !visit.trials.empty()       ? "Edited since"
                           : tutor.is_done(tutor.page()) ? "Solved before"
                                                         : "";
-    ImGui::AlignTextToFramePadding();
-    ui.text(outcome,
-            is_solved    ? ui.colours().good
-            : is_current ? ui.colours().bad
-                         : ui.colours().faint,
-            is_current ? ui.fonts().bold : nullptr);
-    ui.record("outcome", outcome);
+    const ImU32 colour = is_solved ? ui.colours().good : is_current ? ui.colours().bad : ui.colours().faint;
+    ui.label(outcome, colour, is_current ? ui.fonts().bold : nullptr).record("outcome");
 }
 
 void draw_buttons(const GuideScreen& screen) {
     Ui& ui = screen.ui;
     Tutor& tutor = screen.tutor;
-    ImGui::BeginDisabled(tutor.answer() == nullptr);
-    if (ui.primary_button("Test", "Try your kernel at awkward sizes, with the checker on (Ctrl+T)",
-                          ui.em(3.8F)))
+    if (ui.primary_button("Test", "Try your kernel at awkward sizes, with the checker on (Ctrl+T)", ui.em(3.8F),
+                          tutor.answer() != nullptr))
         tutor.test();
-    ImGui::EndDisabled();
     ImGui::SameLine();
     draw_test_outcome(screen);
-    align_right(ui.button_width("Hint") + ui.button_width("Solution") + ImGui::GetStyle().ItemSpacing.x);
+    align_right(ui.buttons_width({"Hint", "Solution"}));
     const std::size_t left = tutor.exercise()->hints.size() - tutor.visit().revealed;
-    ImGui::BeginDisabled(left == 0);
-    if (ui.button("Hint", left == 0 ? "That was the last"
-                                    : fmt::format("{} left, each plainer than the last (Ctrl+H)", left)))
-        tutor.take_hint();
-    ImGui::EndDisabled();
+    const std::string hint =
+        left == 0 ? "That was the last" : fmt::format("{} left, each plainer than the last (Ctrl+H)", left);
+    if (ui.button("Hint", hint, 0, left > 0)) tutor.take_hint();
     ImGui::SameLine();
     if (ui.button("Solution", "Your own text stays, and your progress notes that you looked (Ctrl+Shift+H)"))
         show_solution(screen);

@@ -22,12 +22,12 @@ void draw_host(const Screen& screen) {
     auto& [ui, bench, view] = screen;
     std::string code;
     if (Notice failure; !failure.attempt([&] { code = lab::host_code(screen.bench.request()); }))
-        return ui.paragraph(as_sentence(failure.text), ui.colours().bad);
-    ImGui::PushFont(ui.fonts().small);
+        return void(ui.paragraph(as_sentence(failure.text), ui.colours().bad));
+    const FontScope small(ui.fonts().small);
     view.host.draw_changing(ui, code, -ImGui::GetFrameHeightWithSpacing());
     ImGui::AlignTextToFramePadding();
     const float button = ui.button_width("Export…");
-    ui.text_within(ImGui::GetContentRegionAvail().x - button - ImGui::GetStyle().ItemSpacing.x,
+    ui.text_within(width_left() - button - item_gap(),
                    !bench.request().variant->has_buffers()
                        ? "This variant is a whole program already."
                        : "This launch as a program. It follows the controls.",
@@ -36,7 +36,6 @@ void draw_host(const Screen& screen) {
     if (ui.button("Export…",
                   "Write it into a folder with the kernel and a Makefile, for hipcc, nvcc or hiplab run"))
         ask_to_export(screen);
-    ImGui::PopFont();
 }
 
 }  // namespace hiplab::gui

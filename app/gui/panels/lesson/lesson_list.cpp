@@ -23,16 +23,15 @@ void draw_tally(const Ui& ui, ImVec2 middle, course::Tally tally) {
 void list_lessons(const GuideScreen& screen) {
     Ui& ui = screen.ui;
     Workbench& bench = screen.bench;
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, ui.em(0.24F)});
-    const float room = ImGui::GetContentRegionAvail().x;
+    const StyleScope tight(ImGuiStyleVar_ItemSpacing, {item_gap(), ui.em(0.24F)});
+    const float room = width_left();
     for (const auto& lesson : bench.controls.course().lessons) {
         const course::Tally tally = screen.tutor.records().progress.tally(*lesson);
         const ImVec2 corner = ImGui::GetCursorScreenPos();
         const std::string title = ui.shorten(lesson->title, room - (tally.done > 0 ? ui.em(0.6F) : 0));
-        ImGui::PushID(lesson->id.c_str());
+        const IdScope id(lesson->id.c_str());
         if (ui.item(title, lesson == bench.request().lesson && !bench.shows_program()))
             bench.choose_lesson(lesson);
-        ImGui::PopID();
         const std::string done = fmt::format("{} of {} done", tally.done, tally.total);
         if (tally.done > 0 && ImGui::IsItemVisible())
             ui.record("progress " + lesson->id, tally.is_finished() ? "finished" : done);
@@ -45,12 +44,10 @@ void list_lessons(const GuideScreen& screen) {
     if (ui.item(has_program ? "Your program" : "Your program…", bench.shows_program()))
         has_program ? bench.show_program() : ask_for_program(screen);
     ui.tooltip("A whole program, with its own main()");
-    ImGui::PopStyleVar();
 }
 
 void draw_lesson_list(const GuideScreen& screen) {
-    ImGui::AlignTextToFramePadding();
-    screen.ui.text("Lessons", screen.ui.colours().faint);
+    screen.ui.label("Lessons", screen.ui.colours().faint);
     ImGui::Spacing();
     list_lessons(screen);
 }

@@ -21,10 +21,8 @@ void draw_listings(const Screen& screen, std::size_t side) {
     });
     const course::Listing& listing = listings[chosen];
     ImGui::SameLine();
-    ui.text_within(ImGui::GetContentRegionAvail().x, std::filesystem::path(listing.file).filename().string(),
-                   ui.colours().faint);
-    ui.paragraph(listing.ran, ui.colours().faint, ui.fonts().small);
-    ui.record(name + " ran", listing.ran);
+    ui.text_within(width_left(), std::filesystem::path(listing.file).filename().string(), ui.colours().faint);
+    ui.note(listing.ran).record(name + " ran");
     screen.view.listings.at(side).draw(ui, listing.source);
 }
 

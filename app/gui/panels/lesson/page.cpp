@@ -35,19 +35,17 @@ void draw_tallies(const GuideScreen& screen) {
                                            std::tuple(course::Part::Exercise, Kind::Exercise, "Exercises")}) {
         const course::Tally tally = tutor.records().progress.tally(tutor.lesson(), part);
         if (tally.total == 0) continue;
-        ImGui::AlignTextToFramePadding();
-        ui.text(name);
+        ui.label(name);
         ImGui::SameLine(ui.em(5.5F));
         const std::string count = fmt::format("{} of {}", tally.done, tally.total);
-        ui.text(count, tally.is_finished() ? ui.colours().good : 0, ui.fonts().bold);
-        ui.record(std::string("tally ") + name, count);
+        ui.text(count, tally.is_finished() ? ui.colours().good : 0, ui.fonts().bold)
+            .record(std::string("tally ") + name);
         const auto next = std::ranges::find_if(tutor.pages(), [&, wanted = kind](const course::Page& page) {
             return page.kind == wanted && !tutor.is_done(page);
         });
         if (next == tutor.pages().end()) continue;
         ImGui::SameLine(ui.em(9.5F));
-        const std::string label =
-            ui.shorten("Still to do: " + next->title, ImGui::GetContentRegionAvail().x - ui.em(1.5F));
+        const std::string label = ui.shorten("Still to do: " + next->title, width_left() - ui.em(1.5F));
         if (ui.button(label)) return tutor.turn_to(static_cast<std::size_t>(next - tutor.pages().begin()));
     }
 }
@@ -121,12 +119,11 @@ void draw_onward_button(const GuideScreen& screen, float width) {
     const Kind kind = tutor.page().kind;
     if (kind == Kind::Step && tutor.visit().phase == Phase::Asking) {
         const bool is_ready = tutor.has_more_to_reveal();
-        ImGui::BeginDisabled(!is_ready);
         if (ui.primary_button("Find out",
                               is_ready ? "Set the controls and launch (Page Down)" : "Make your guess first",
-                              width))
+                              width, is_ready))
             tutor.reveal();
-        return ImGui::EndDisabled();
+        return;
     }
     if (tutor.has_more_to_reveal()) {
         if (ui.primary_button("Reveal", "Page Down", width)) tutor.reveal();
@@ -138,20 +135,17 @@ void draw_onward_button(const GuideScreen& screen, float width) {
                               : kind == Kind::Introduction ? "Start"
                               : is_open                    ? "Skip"
                                                            : "Next";
-    ImGui::BeginDisabled(kind == Kind::End && !tutor.neighbour(1));
+    const DisabledScope disabled(kind == Kind::End && !tutor.neighbour(1));
     if (is_open ? ui.button(label, "Page Down", width) : ui.primary_button(label, "Page Down", width))
         tutor.turn_forward();
-    ImGui::EndDisabled();
 }
 
 void draw_footer(const GuideScreen& screen) {
     Ui& ui = screen.ui;
     const float onward = ui.em(screen.tutor.page().kind == Kind::End ? 6.2F : 4.8F);
-    const float room = ImGui::GetContentRegionAvail().x - ui.button_width("Back") - ui.em(6.2F);
-    ImGui::BeginDisabled(screen.tutor.page_number() == 0);
-    if (ui.button("Back", "Page Up")) screen.tutor.turn_back();
-    ImGui::EndDisabled();
-    draw_marks(screen, room - ImGui::GetStyle().ItemSpacing.x);
+    const float room = width_left() - ui.button_width("Back") - ui.em(6.2F);
+    if (ui.button("Back", "Page Up", 0, screen.tutor.page_number() > 0)) screen.tutor.turn_back();
+    draw_marks(screen, room - item_gap());
     align_right(onward);
     draw_onward_button(screen, onward);
 }
@@ -198,7 +192,7 @@ void draw_cross(ImVec2 middle, float size, ImU32 colour) {
 void draw_scrolling(const GuideScreen& screen, const char* name, float height,
                     const std::function<void()>& contents) {
     GuideView& guide = screen.guide;
-    ImGui::BeginChild(name, {0, height}, false, ImGuiWindowFlags_NavFlattened);
+    const ChildScope child(name, {0, height}, ImGuiWindowFlags_NavFlattened);
     if (std::exchange(guide.scrolled_turns, screen.tutor.turns()) != screen.tutor.turns()) {
         ImGui::SetScrollY(0);
         guide.seen_news = 0;
@@ -210,7 +204,6 @@ void draw_scrolling(const GuideScreen& screen, const char* name, float height,
     const float slack = screen.ui.em(0.5F);
     guide.has_more_above = ImGui::GetScrollY() > slack;
     guide.has_more_below = ImGui::GetScrollY() < ImGui::GetScrollMaxY() - slack;
-    ImGui::EndChild();
 }
 
 void mark_news(const GuideScreen& screen, std::size_t news) {
@@ -232,9 +225,7 @@ void draw_waiting(const GuideScreen& screen, const char* work) {
     }
     if (!visit.is_busy()) return;
     const char* doing = visit.phase == Phase::Launching ? "Launching…" : work;
-    ImGui::AlignTextToFramePadding();
-    ui.text(doing, ui.colours().faint);
-    ui.record("waiting", doing);
+    ui.label(doing, ui.colours().faint).record("waiting");
     ImGui::SameLine();
     if (!ui.button("Stop", "Esc")) return;
     if (visit.phase == Phase::Launching) screen.bench.cancel();
@@ -266,9 +257,8 @@ void draw_page(const GuideScreen& screen) {
     if (screen.tutor.exercise() == nullptr) {
         draw_scrolling(screen, "page", height, [&] { draw_telling(screen); });
     } else {
-        ImGui::BeginChild("exercise", {0, height}, false, ImGuiWindowFlags_NavFlattened);
+        const ChildScope child("exercise", {0, height}, ImGuiWindowFlags_NavFlattened);
         draw_exercise(screen);
-        ImGui::EndChild();
     }
     screen.ui.record("lesson text", screen.tutor.lesson().id);
     draw_footer(screen);

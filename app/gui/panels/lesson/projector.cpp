@@ -8,30 +8,25 @@ using Kind = course::Page::Kind;
 
 void draw_top(const GuideScreen& screen) {
     Ui& ui = screen.ui;
-    ImGui::PushFont(ui.fonts().small);
-    const float gap = ImGui::GetStyle().ItemSpacing.x;
-    const float buttons = ui.button_width("Copy") + ui.button_width("Controls") + ui.button_width("Results") +
-                          ui.button_width("Leave") + 3 * gap;
+    const FontScope small(ui.fonts().small);
+    const float buttons = ui.buttons_width({"Copy", "Controls", "Results", "Leave"});
     const std::string line = to_line(screen.tutor.bookmark());
-    ImGui::AlignTextToFramePadding();
-    ui.text("Ctrl+L", ui.colours().faint);
+    ui.label("Ctrl+L", ui.colours().faint);
     ui.tooltip("Students press this, and type the line, to come to the same page with the same settings");
     ImGui::SameLine();
     // It is to be copied by eye, so none of it may be left out.
-    ui.text(ui.wrap(line, ImGui::GetContentRegionAvail().x - buttons - gap, ui.fonts().code),
-            ui.colours().builtin, ui.fonts().code);
+    ui.text(ui.wrap(line, width_left() - buttons - item_gap(), ui.fonts().code), ui.colours().builtin,
+            ui.fonts().code);
     ui.record("own line", line);
     align_right(buttons);
     if (ui.button("Copy", "Copy the line (Ctrl+Shift+L)")) copy_line(screen);
     ImGui::SameLine();
-    if (ui.choice("Controls", screen.guide.projects_controls, "F8", ui.button_width("Controls")))
+    if (ui.choice("Controls", screen.guide.projects_controls, "F8"))
         screen.guide.projects_controls = !screen.guide.projects_controls;
     ImGui::SameLine();
-    if (ui.choice("Results", screen.guide.projects_results, "F7", ui.button_width("Results")))
-        toggle_projected_results(screen);
+    if (ui.choice("Results", screen.guide.projects_results, "F7")) toggle_projected_results(screen);
     ImGui::SameLine();
     if (ui.button("Leave", "F9 or Esc")) toggle_projector(screen);
-    ImGui::PopFont();
 }
 
 void draw_outcome(const GuideScreen& screen) {
@@ -42,14 +37,13 @@ void draw_outcome(const GuideScreen& screen) {
     const float line = font_size(ui.fonts().small);
     const float verdict = verdict_height(screen) + 2 * style.WindowPadding.y - (has_view ? line : 0);
     const float results = has_view ? ImGui::GetContentRegionAvail().y * 0.46F + style.ItemSpacing.y : 0;
-    ImGui::BeginGroup();
+    const GroupScope group;
     ui.card("buffers", {0, -(verdict + results + style.ItemSpacing.y)}, [&] {
         if (!has_view) draw_toolbar(screen);
         draw_buffers(screen, ImGui::GetContentRegionAvail().y);
     });
     ui.card("verdict", {0, verdict}, [&] { draw_verdict(screen); });
     if (has_view) ui.card("results", {0, 0}, [&] { draw_results(screen); });
-    ImGui::EndGroup();
 }
 
 // Before a step is launched, the last one's result would only mislead.
@@ -94,7 +88,7 @@ void draw_projector(const GuideScreen& screen) {
         is_page_alone &&
         (kind == Kind::Exercise || (kind == Kind::Step && tutor.visit().phase == Visit::Phase::Asking));
     // Code needs the wider side.
-    const float room = ImGui::GetContentRegionAvail().x;
+    const float room = width_left();
     const float share = shows_kernel ? 0.42F : is_on_page ? 0.46F : shows_listings(screen) ? 0.5F : 0.56F;
     const float width = is_all_text ? room : std::round(room * share);
     const float controls = controls_height(screen) + 2 * style.WindowPadding.y + style.ItemSpacing.y;

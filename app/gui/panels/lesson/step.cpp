@@ -36,7 +36,7 @@ bool draw_choice(Ui& ui, std::size_t number, const std::string& text, Look look,
                                                : colours.accent;
     const std::string name = fmt::format("choice {}", number + 1);
     const ImVec2 corner = ImGui::GetCursorScreenPos(), padding(ui.em(2), ui.em(0.25F));
-    const float width = ImGui::GetContentRegionAvail().x - ui.em(0.3F);
+    const float width = width_left() - ui.em(0.3F);
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     // The box's height is known only once the text is drawn, yet it goes behind.
     canvas.ChannelsSplit(2);
@@ -84,15 +84,13 @@ void draw_guessing(const GuideScreen& screen, const course::Step& step) {
         if (draw_choice(ui, i, step.choices[i], look, visit.phase == Phase::Asking)) tutor.choose(i);
     }
     if (visit.phase != Phase::Asking || tutor.is_presenting()) return;
-    ImGui::PushFont(ui.fonts().small);
-    ImGui::AlignTextToFramePadding();
-    ui.text(visit.choice ? "Now press Find out." : "Pick your guess.", ui.colours().faint);
+    const FontScope small(ui.fonts().small);
+    ui.label(visit.choice ? "Now press Find out." : "Pick your guess.", ui.colours().faint);
     if (kernel_of_page(screen)) {
         align_right(ui.button_width("See the kernel") + ui.em(0.3F));
         if (ui.button("See the kernel", "The code that this step launches (Ctrl+K)"))
             show_kernel_of_page(screen);
     }
-    ImGui::PopFont();
 }
 
 void draw_caveats(Ui& ui, const Visit& visit) {
@@ -105,9 +103,8 @@ void draw_caveats(Ui& ui, const Visit& visit) {
         caveat += std::string(caveat.empty() ? "" : " ") +
                   "It ran your edit of the kernel. Reset, in the Kernel tab, brings back the lesson's.";
     if (caveat.empty()) return;
-    ui.paragraph(caveat, failed.empty() && visit.phase != Phase::Failed ? ui.colours().faint : ui.colours().bad,
-                 ui.fonts().small);
-    ui.record("caveat", caveat);
+    const ImU32 colour = failed.empty() && visit.phase != Phase::Failed ? ui.colours().faint : ui.colours().bad;
+    ui.paragraph(caveat, colour, ui.fonts().small).record("caveat");
 }
 
 }  // namespace
@@ -194,13 +191,12 @@ void draw_step(const GuideScreen& screen) {
     if (visit.phase == Phase::Answered) draw_markdown(ui, "explained", visit.explanation.text);
     const std::optional<Tab> tab = screen.guide.offered_tab;
     if (tutor.is_presenting() && visit.phase == Phase::Answered && !tab) return;
-    ImGui::PushFont(ui.fonts().small);
+    const FontScope small(ui.fonts().small);
     if (tab) {
         if (ui.button("Open " + title_of(*tab), "Ctrl+K")) screen.view.lesson_tab = *tab;
         ImGui::SameLine();
     }
     if (ui.button("Launch this step again", "Put the controls back as the step has them")) tutor.reveal();
-    ImGui::PopFont();
 }
 
 void draw_quiz(const GuideScreen& screen) {

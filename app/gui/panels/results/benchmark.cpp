@@ -75,8 +75,7 @@ Bar ceiling_bar(const lab::Benchmark& bench) {
 
 void draw_benchmark(Ui& ui, const Benchmark::State& state) {
     const auto say = [&](const std::string& note, ImU32 colour) {
-        ui.paragraph(note, colour, ui.fonts().small);
-        ui.record("bench note", note);
+        ui.paragraph(note, colour, ui.fonts().small).record("bench note");
     };
     if (!state.failure.empty()) return say(as_sentence(state.failure), ui.colours().bad);
     if (!state.bench) {

@@ -34,8 +34,7 @@ bool explain_no_inside(const Screen& screen) {
     const lab::Request& subject = screen.bench.insights.subject();
     if (!subject.variant || subject.variant->kernel() != nullptr) return false;
     const std::string_view text = lab::executor_of(*subject.variant).no_inside;
-    screen.ui.paragraph(text, screen.ui.colours().faint);
-    screen.ui.record("absence", text);
+    screen.ui.paragraph(text, screen.ui.colours().faint).record("absence");
     return true;
 }
 
@@ -50,8 +49,7 @@ bool explain_absence(const Screen& screen, const lab::Result* answer) {
         text = answer->findings.empty() ? "It did not run to its end."
                                         : lab::describe_finding(answer->findings.front());
     }
-    screen.ui.paragraph(text, screen.ui.colours().faint);
-    screen.ui.record("absence", text);
+    screen.ui.paragraph(text, screen.ui.colours().faint).record("absence");
     return true;
 }
 
@@ -76,8 +74,7 @@ void draw_counts(const Screen& screen) {
              ? " All the launches together."
              : "") +
         (insights.pinned ? " Pinned: " + describe(insights.pinned->launch) + "." : " By line: the Kernel tab.");
-    ui.paragraph(note, ui.colours().faint, ui.fonts().small);
-    ui.record("counts note", note);
+    ui.note(note).record("counts note");
 
     draw_figures(ui, figures_of(*bench.results.latest(), profile),
                  insights.pinned ? figures_of(insights.pinned->launch, insights.pinned->profile)
@@ -97,15 +94,14 @@ void draw_figures(Ui& ui, const std::vector<lab::Figure>& now, const std::vector
         ImGui::TableNextColumn();
         ui.term(now[i].name, now[i].meaning);
         ImGui::TableNextColumn();
-        ui.text(now[i].text, 0, ImGui::GetFont() == ui.fonts().regular ? ui.fonts().bold : nullptr);
-        ui.record("count " + now[i].name, now[i].text);
+        ui.text(now[i].text, 0, ImGui::GetFont() == ui.fonts().regular ? ui.fonts().bold : nullptr)
+            .record("count " + now[i].name);
         if (before.empty()) continue;
         ImGui::TableNextColumn();
         ui.text(before[i].text);
         ImGui::TableNextColumn();
-        ui.text(describe_change(now[i].value, before[i].value),
-                now[i].value == before[i].value ? ui.colours().faint : ui.colours().accent);
-        ui.record("change " + now[i].name, describe_change(now[i].value, before[i].value));
+        const ImU32 colour = now[i].value == before[i].value ? ui.colours().faint : ui.colours().accent;
+        ui.text(describe_change(now[i].value, before[i].value), colour).record("change " + now[i].name);
     }
     ImGui::EndTable();
 }

@@ -57,19 +57,18 @@ std::string describe_check(const Workbench& bench) {
 bool draw_finding(Ui& ui, const Finding& finding, const std::string& place) {
     const bool is_note = finding.kind == protocol::FindingKind::Note;
     const ImU32 colour = is_note ? ui.colours().faint : ui.colours().bad;
-    ImGui::PushID((place + finding.message).c_str());
+    const IdScope id((place + finding.message).c_str());
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const float width = ImGui::GetContentRegionAvail().x;
+    const float width = width_left();
     ImGui::Indent(ui.em(0.6F));
-    ImGui::AlignTextToFramePadding();
-    ui.text(lab::title_of(finding.kind), colour, is_note ? ui.fonts().regular : ui.fonts().bold);
+    ui.label(lab::title_of(finding.kind), colour, is_note ? ui.fonts().regular : ui.fonts().bold);
     bool clicked = false;
     if (finding.line != 0) {
         ImGui::SameLine();
         clicked = ui.button("Show " + place);
     }
-    ui.paragraph(finding.message, is_note ? ui.colours().faint : 0, is_note ? ui.fonts().small : nullptr);
-    ui.record(is_note ? "note" : "finding", finding.message);
+    ui.paragraph(finding.message, is_note ? ui.colours().faint : 0, is_note ? ui.fonts().small : nullptr)
+        .record(is_note ? "note" : "finding");
     if (finding.line != 0 && ImGui::IsItemHovered()) {
         ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
         clicked |= ImGui::IsMouseClicked(0);
@@ -79,17 +78,15 @@ bool draw_finding(Ui& ui, const Finding& finding, const std::string& place) {
                                               colour);
     ImGui::Unindent(ui.em(0.6F));
     ImGui::Dummy({width, 0});
-    ImGui::PopID();
     return clicked;
 }
 
 bool draw_order_controls(Ui& ui, std::optional<std::uint32_t>& shuffle, std::uint32_t& wavefront) {
     const auto before = std::pair(shuffle, wavefront);
-    ImGui::AlignTextToFramePadding();
-    ui.term("Wavefront",
-            "How many threads run each instruction together: 32 on NVIDIA and on Radeons, 64 on AMD Instinct. "
-            "Code that assumes 32 goes wrong at 64.");
-    ImGui::SameLine();
+    ui.term_label(
+        "Wavefront",
+        "How many threads run each instruction together: 32 on NVIDIA and on Radeons, 64 on AMD Instinct. "
+        "Code that assumes 32 goes wrong at 64.");
     if (std::string lanes = std::to_string(wavefront); ui.choices({{"32", ""}, {"64", ""}}, lanes))
         wavefront = lanes == "32" ? 32 : 64;
     ImGui::SameLine(0, ui.em(1));
@@ -144,9 +141,7 @@ void draw_findings(const Screen& screen) {
         view.show_line(finding.line);
         if (has_threads) show_threads(screen, finding, *check);
     }
-    const std::string status = describe_check(bench);
-    ui.paragraph(status, ui.colours().faint, ui.fonts().small);
-    ui.record("check", status);
+    ui.note(describe_check(bench)).record("check");
     ImGui::EndChild();
 
     lab::Request request = bench.request();

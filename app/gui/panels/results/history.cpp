@@ -49,9 +49,9 @@ void draw_history(const Screen& screen) {
     auto& [ui, bench, view] = screen;
 
     std::optional<lab::Request> chosen;
-    ImGui::PushFont(ui.fonts().small);
+    const FontScope small(ui.fonts().small);
     const bool on_cpu = !lab::is_measured(bench.request());
-    const std::string caveat = ui.wrap("Times marked ≈ are estimates.", ImGui::GetContentRegionAvail().x);
+    const std::string caveat = ui.wrap("Times marked ≈ are estimates.", width_left());
     const float note = on_cpu ? ImGui::CalcTextSize(caveat.c_str()).y + ImGui::GetStyle().ItemSpacing.y : 0;
     if (ImGui::BeginTable("history", history_columns.size(),
                           ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollX | ImGuiTableFlags_ScrollY |
@@ -70,7 +70,6 @@ void draw_history(const Screen& screen) {
         ImGui::EndTable();
     }
     if (on_cpu) ui.text(caveat, ui.colours().faint);
-    ImGui::PopFont();
     if (chosen) bench.restore(*chosen);
 }
 

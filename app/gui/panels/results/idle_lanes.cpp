@@ -63,8 +63,7 @@ void draw_idle_lanes(const Screen& screen) {
     if (const std::uint64_t empty = wavefronts * lanes - threads; empty > 0)
         text += fmt::format(" {} no thread.", format_count(empty, "lane") + (empty == 1 ? " has" : " have"));
     text += " Click the output for another block.";
-    ui.paragraph(text, 0, ui.fonts().small);
-    ui.record("idle lanes", text);
+    ui.paragraph(text, 0, ui.fonts().small).record("idle lanes");
 
     const auto share_of = [&](std::uint64_t lane) {
         return lane < threads ? owners.idle[first + lane] / 255.0 : 1;

@@ -22,13 +22,12 @@ void draw_terms(Ui& ui, const estimate::Estimate& estimate) {
             bars.push_back({name, meaning, term.milliseconds, "≈ " + format_milliseconds(term.milliseconds), "",
                             term.limit == estimate.limit});
     }
-    if (bars.empty()) return ui.paragraph(estimate.reason, ui.colours().faint);
+    if (bars.empty()) return void(ui.paragraph(estimate.reason, ui.colours().faint));
     // A grid that is too small has no bar of its own.
     if (std::ranges::none_of(bars, &Bar::is_subject))
         std::ranges::max_element(bars, {}, &Bar::value)->is_subject = true;
     bar_chart(ui, bars);
-    ui.paragraph("They overlap: the time is the launch, plus a little more than the longest of the rest.",
-                 ui.colours().faint, ui.fonts().small);
+    ui.note("They overlap: the time is the launch, plus a little more than the longest of the rest.");
 }
 
 void draw_occupancy(Ui& ui, const estimate::Gpu& gpu, const estimate::Occupancy& occupancy,
@@ -37,10 +36,9 @@ void draw_occupancy(Ui& ui, const estimate::Gpu& gpu, const estimate::Occupancy&
         "One compute unit holds {} of {}: {:.0f}% of its {} slots. It runs out of {} first.",
         format_count(occupancy.blocks(), "block"), format_count(occupancy.wavefronts_per_block, "wavefront"),
         100 * occupancy.share(), occupancy.wavefront_slots, name_of(occupancy.limit));
-    ui.paragraph(summary);
-    ui.record("occupancy", summary);
+    ui.paragraph(summary).record("occupancy");
     const std::uint64_t rows = (occupancy.wavefront_slots + 31) / 32;
-    cell_grid(ui, "slots", 32, rows, {ImGui::GetContentRegionAvail().x, ui.em(1.1F) * static_cast<float>(rows)},
+    cell_grid(ui, "slots", 32, rows, {width_left(), ui.em(1.1F) * static_cast<float>(rows)},
               [&](std::uint64_t slot) {
                   const std::uint64_t block = slot / occupancy.wavefronts_per_block;
                   return Cell{slot >= occupancy.wavefront_slots ? 0
@@ -86,8 +84,7 @@ void draw_roofline(Ui& ui, const lab::Result& estimated, const protocol::Profile
         format_figure(intensity), is_measured ? "" : "≈ ", format_figure(rate),
         roof > 0 ? 100 * rate / roof : 0, intensity < ridge ? "device memory" : "arithmetic",
         rate > roof && intensity < ridge ? " Data in the cache can beat that." : "");
-    ui.paragraph(text, 0, ui.fonts().small);
-    ui.record("roofline note", text);
+    ui.paragraph(text, 0, ui.fonts().small).record("roofline note");
     const double low = std::clamp(intensity / 2, 1e-4, 0.1), high = std::max(1e3, intensity * 2);
     const LogChart chart(ui, "roofline", ImGui::GetContentRegionAvail(),
                          {low, high, [](double x) { return fmt::format("{:g} op/B", x); }},
@@ -119,7 +116,7 @@ void draw_limits(const Screen& screen) {
     ImGui::SameLine();
     const std::string& focus = bench.insights.describe_focus();
     const bool is_program = !estimated->request.variant->has_buffers();
-    ui.text_within(ImGui::GetContentRegionAvail().x,
+    ui.text_within(width_left(),
                    "Estimated for " + estimated->request.gpu->label() +
                        (is_program                                                 ? ", of the longest launch"
                         : view.parts[Tab::Limits] == "Occupancy" && !focus.empty() ? ", of " + focus

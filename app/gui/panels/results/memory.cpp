@@ -81,7 +81,7 @@ void draw_request(Ui& ui, const TracedRequest& request, const std::string& launc
     ui.paragraph(summary + (launch.empty() ? "" : " This is " + launch + "."), 0, ui.fonts().small);
     ui.record("request", summary);
 
-    const float width = ImGui::GetContentRegionAvail().x, row = ui.em(1.2F);
+    const float width = width_left(), row = ui.em(1.2F);
     const float gap =
         std::clamp(ImGui::GetContentRegionAvail().y - 2 * row - 2 * ImGui::GetStyle().ItemSpacing.y - 2,
                    ui.em(), ui.em(7));
@@ -112,10 +112,9 @@ void draw_request(Ui& ui, const TracedRequest& request, const std::string& launc
                                                   with_alpha(ui.colours().panel, 0.85F));
         ImGui::GetWindowDrawList()->AddText(from, ui.colours().faint, text);
     };
-    ImGui::PushFont(ui.fonts().small);
+    const FontScope small(ui.fonts().small);
     caption(corner.y + row + 1, "↑ lanes");
     caption(below - ImGui::GetTextLineHeight() - 1, is_shared ? "↓ banks" : "↓ sectors");
-    ImGui::PopFont();
     const auto target_at = [&](std::uint64_t place) {
         return std::next(targets.begin(), static_cast<std::ptrdiff_t>(place));
     };
@@ -143,9 +142,7 @@ void draw_memory(const Screen& screen) {
     if (!subject.lesson || explain_no_inside(screen)) return;
     const std::int64_t lanes = subject.options.wavefront;
     const auto pick = [&](const char* name, const char* meaning, std::int64_t value, std::uint64_t count) {
-        ImGui::AlignTextToFramePadding();
-        ui.term(name, meaning);
-        ImGui::SameLine();
+        ui.term_label(name, meaning);
         const auto last = static_cast<std::int64_t>(std::min<std::uint64_t>(count, INT32_MAX)) - 1;
         number_box(ui, std::string("Chosen ") + name, value, {0, last, last}, ui.em(3.4F));
         ImGui::SameLine();
@@ -162,22 +159,19 @@ void draw_memory(const Screen& screen) {
     if (explain_absence(screen, traced)) return;
 
     const std::vector<TracedRequest>& requests = traced->insight_as<protocol::Trace>()->requests;
-    if (requests.empty()) return ui.text("It touches no memory.", ui.colours().faint);
+    if (requests.empty()) return void(ui.text("It touches no memory.", ui.colours().faint));
     if (view.picks_request)
         view.chosen_request =
             static_cast<std::size_t>(std::ranges::max_element(requests, {}, waste_of) - requests.begin());
     view.chosen_request = std::min(view.chosen_request, requests.size() - 1);
-    ui.term("access", "One read or write in the source, as this wavefront made it.");
-    ImGui::SameLine();
-    ui.drop_down("Access", name_of(subject.variant->task, requests, view.chosen_request),
-                 ImGui::GetContentRegionAvail().x, [&] {
-                     for (std::size_t i = 0; i < requests.size(); ++i) {
-                         if (!ui.item(name_of(subject.variant->task, requests, i), i == view.chosen_request))
-                             continue;
-                         view.chosen_request = i;
-                         view.picks_request = false;
-                     }
-                 });
+    ui.term_label("access", "One read or write in the source, as this wavefront made it.");
+    ui.drop_down("Access", name_of(subject.variant->task, requests, view.chosen_request), width_left(), [&] {
+        for (std::size_t i = 0; i < requests.size(); ++i) {
+            if (!ui.item(name_of(subject.variant->task, requests, i), i == view.chosen_request)) continue;
+            view.chosen_request = i;
+            view.picks_request = false;
+        }
+    });
     draw_request(ui, requests[view.chosen_request], screen.bench.insights.describe_focus());
 }
 

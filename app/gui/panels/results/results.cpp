@@ -32,9 +32,8 @@ void draw_results(const Screen& screen) {
     if (view.result_tab != view.raised_tab) view.raised_tab.reset();
     if (view.result_tab == Tab::History) return draw_view(screen, Tab::History);
     if (result == nullptr) return;
-    ImGui::BeginChild(title_of(view.result_tab).c_str(), {0, 0}, false, ImGuiWindowFlags_HorizontalScrollbar);
+    const ChildScope tab(title_of(view.result_tab).c_str(), {}, ImGuiWindowFlags_HorizontalScrollbar);
     draw_view(screen, view.result_tab);
-    ImGui::EndChild();
 }
 
 }  // namespace hiplab::gui

@@ -175,9 +175,8 @@ void draw_shared(Ui& ui, const protocol::Trace& trace, std::size_t& step) {
                       std::max(ui.em(4), all.y - ui.em(1.5F)));
     for (const SharedArray& array : trace.arrays) {
         if (&array != trace.arrays.data()) ImGui::SameLine();
-        ImGui::BeginGroup();
+        const GroupScope group;
         if (array.elements > 0) draw_array(ui, trace, array, each, step);
-        ImGui::EndGroup();
     }
 }
 

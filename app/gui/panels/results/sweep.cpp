@@ -133,9 +133,9 @@ void draw_sweep(const Screen& screen) {
     auto& [ui, bench, view] = screen;
     Insights& insights = bench.insights;
     if (!insights.can_sweep()) {
-        return ui.paragraph(
+        return void(ui.paragraph(
             "A sweep tries other launches of a kernel, and this lesson's programs choose their own.",
-            ui.colours().faint);
+            ui.colours().faint));
     }
     const std::vector<std::pair<std::string, std::string>> axes{
         {"Blocks", "Every block shape of powers of two. Lighter is faster."},
@@ -176,8 +176,7 @@ void draw_sweep(const Screen& screen) {
         "{} ({}). {}",
         sweep.is_measured() ? "Measured " + base.device.where() : "Estimated for " + base.gpu->label(), setting,
         insights.is_sweeping() ? "Working…" : lab::conclude(sweep));
-    ui.paragraph(note, ui.colours().faint, ui.fonts().small);
-    ui.record("sweep note", note);
+    ui.note(note).record("sweep note");
     const Point* pointed = sweep.over == Sweep::Over::Blocks  ? draw_blocks(ui, sweep, bench.request().block)
                            : sweep.over == Sweep::Over::Sizes ? draw_sizes(ui, sweep)
                                                               : draw_variants(ui, sweep);

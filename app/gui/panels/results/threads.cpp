@@ -106,8 +106,7 @@ void draw_culprits(const Screen& screen, const protocol::Finding& finding) {
         const std::string label = finding.threads.size() == 1 ? lab::title_of(finding.kind)
                                   : is_first                  ? "One thread"
                                                               : "The other";
-        if (!ui.choice(label, is_chosen, "Go to this thread of the finding. It is orange in the maps.",
-                       ui.button_width(label)))
+        if (!ui.choice(label, is_chosen, "Go to this thread of the finding. It is orange in the maps."))
             continue;
         view.focus = {culprit.block, culprit.thread};
         view.show_line(culprit.line != 0 ? culprit.line : finding.line);
@@ -124,14 +123,12 @@ void draw_thread(const Screen& screen) {
     const std::string name =
         fmt::format("blockIdx {}\nthreadIdx {}", spell_index(focus.block, screen.bench.insights.grid()),
                     spell_index(focus.thread, screen.bench.insights.block()));
-    ui.text(name, 0, ui.fonts().bold);
-    ui.record("thread", name);
+    ui.text(name, 0, ui.fonts().bold).record("thread");
     const auto is_chosen = [&](const protocol::Culprit& culprit) {
         return culprit.block == focus.block && culprit.thread == focus.thread;
     };
     if (finding != nullptr && std::ranges::any_of(finding->threads, is_chosen)) {
-        ui.paragraph(finding->message, ui.colours().bad, ui.fonts().small);
-        ui.record("blame", finding->message);
+        ui.paragraph(finding->message, ui.colours().bad, ui.fonts().small).record("blame");
         // A stray access may have ended the trace, and has been explained already.
         if (traced == nullptr || !traced->insight) return;
     }
@@ -142,8 +139,7 @@ void draw_thread(const Screen& screen) {
         focus.thread % request.options.wavefront, focus.thread / request.options.wavefront,
         list_touches(request.variant->task, trace.read), list_touches(request.variant->task, trace.written),
         format_count(trace.lines.size(), "line"));
-    ui.paragraph(deeds, 0, ui.fonts().small);
-    ui.record("deeds", deeds);
+    ui.paragraph(deeds, 0, ui.fonts().small).record("deeds");
 }
 
 void draw_hint(const Screen& screen) {
@@ -154,7 +150,7 @@ void draw_hint(const Screen& screen) {
         lab::Request before = bench.request();
         before.size = *view.size_before_finding;
         const std::string label = "Back to " + lab::describe_size(before);
-        ui.text_within(ImGui::GetContentRegionAvail().x - ui.button_width(label) - ui.em(0.5F),
+        ui.text_within(width_left() - ui.button_width(label) - ui.em(0.5F),
                        "Now at the check's size, " + lab::describe_size(bench.request()) + ".",
                        ui.colours().faint, ui.fonts().small);
         align_right(ui.button_width(label));
@@ -167,8 +163,7 @@ void draw_hint(const Screen& screen) {
                                  ? "Too large to map the output's writers. Try a smaller size."
                              : focus.empty() ? ""
                                              : "Inside " + focus + ".";
-    ui.text_within(ImGui::GetContentRegionAvail().x, hint, ui.colours().faint, ui.fonts().small);
-    ui.record("threads hint", hint);
+    ui.text_within(width_left(), hint, ui.colours().faint, ui.fonts().small).record("threads hint");
 }
 
 void draw_steps(const Screen& screen, const Trace& trace) {
@@ -193,12 +188,11 @@ void draw_steps(const Screen& screen, const Trace& trace) {
         trace.cut_short ? " kept" : "",
         stretch.barrier_line == 0 ? "its end" : fmt::format("the barrier on line {}", stretch.barrier_line));
     ImGui::SameLine();
-    ui.text_within(ImGui::GetContentRegionAvail().x, where);
-    ui.record("step", where);
+    ui.text_within(width_left(), where).record("step");
     if (trace.arrays.empty())
-        return ui.paragraph(
+        return void(ui.paragraph(
             "What the block reads and writes is lit above. This kernel has no shared memory to show.",
-            ui.colours().faint);
+            ui.colours().faint));
     draw_shared(ui, trace, focus.step);
 }
 
@@ -234,9 +228,8 @@ void draw_threads(const Screen& screen) {
         return;
     }
     if (bench.insights.block().volume() <= 1024) draw_maps(screen, owners, ImGui::GetContentRegionAvail().y);
-    ImGui::BeginChild("thread");
+    const ChildScope details("thread");
     draw_thread(screen);
-    ImGui::EndChild();
 }
 
 }  // namespace hiplab::gui

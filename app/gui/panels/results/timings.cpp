@@ -64,8 +64,7 @@ void draw_timings(const Screen& screen) {
     if (result.plan.launches > 1)
         note += " The kernel's time is that of all " + format_count(result.plan.launches) + " launches.";
     bar_chart(ui, bars);
-    ui.paragraph(note, ui.colours().faint, ui.fonts().small);
-    ui.record("timings note", note);
+    ui.note(note).record("timings note");
 }
 
 }  // namespace hiplab::gui

@@ -47,7 +47,7 @@ std::vector<std::vector<Place>> arrange(const course::Task& task, float room) {
     for (std::vector<Place>& row : rows) {
         float sum = 0;
         for (const Place& place : row) sum += place.width;
-        const float spare = room - ImGui::GetStyle().ItemSpacing.x * static_cast<float>(row.size() - 1);
+        const float spare = room - item_gap() * static_cast<float>(row.size() - 1);
         for (Place& place : row) place.width = std::max(1.0F, std::floor(spare * place.width / sum));
     }
     return rows;
@@ -111,7 +111,7 @@ void draw_title(const Screen& screen, const BufferRule& buffer, float width, boo
                                  ? fmt::format("live, {:.{}f} fps", rate, rate < 3 ? 1 : 0)
                                  : "";
     const char* role = buffer.role == Role::Output ? "Output" : "Input";
-    const float right = ImGui::GetCursorPosX() + width, gap = ImGui::GetStyle().ItemSpacing.x;
+    const float right = ImGui::GetCursorPosX() + width, gap = item_gap();
     float room = width - (live.empty() ? 0 : ui.text_width(live) + gap);
     // The name says more than the role.
     if (const float lead = ui.text_width(role, ui.fonts().bold) + gap;
@@ -122,13 +122,11 @@ void draw_title(const Screen& screen, const BufferRule& buffer, float width, boo
     }
     const bool is_in_place = !buffer.start.empty() && buffer.start != "zero";
     const std::string name = buffer.name + (is_in_place ? ", which starts as " + buffer.start : "");
-    ui.text_within(room, name, ui.colours().faint);
-    ui.record("title " + buffer.name, name);
+    ui.text_within(room, name, ui.colours().faint).record("title " + buffer.name);
     if (live.empty()) return;
     ImGui::SameLine();
     ImGui::SetCursorPosX(right - ui.text_width(live));
-    ui.text(live, ui.colours().accent);
-    ui.record("frame rate", live);
+    ui.text(live, ui.colours().accent).record("frame rate");
     ui.tooltip("Frames a second that go through the kernel and reach the screen.");
 }
 
@@ -201,16 +199,15 @@ void draw_buffers(const Screen& screen, float height) {
     auto& [ui, bench, view] = screen;
     forget_other_subject(screen);
     if (!bench.request().variant->has_buffers()) {
-        ImGui::BeginChild("timeline", {0, height});
-        draw_timeline(screen);
-        return ImGui::EndChild();
+        const ChildScope child("timeline", {0, height});
+        return draw_timeline(screen);
     }
     // Variants differ in their buffers, so these are the buffers of the launch that is shown.
     const lab::Result* result = bench.results.pictured();
     const auto variant =
         (result != nullptr && result->request.variant->has_buffers() ? result->request : bench.request())
             .variant;
-    const auto rows = arrange(variant->task, ImGui::GetContentRegionAvail().x);
+    const auto rows = arrange(variant->task, width_left());
     const float each =
         std::floor((height - line_height(ui)) / static_cast<float>(rows.size())) - line_height(ui);
     std::optional<Pointed> pointed;
@@ -221,7 +218,7 @@ void draw_buffers(const Screen& screen, float height) {
             const ImVec2 size(width, std::max(ui.em(), each));
             const bool is_output = buffer->role == Role::Output;
             const Preview* preview = preview_of(result, *buffer);
-            ImGui::BeginGroup();
+            const GroupScope group;
             draw_title(screen, *buffer, width, preview != nullptr && buffer == rows.back().back().buffer);
             if (preview == nullptr) {
                 draw_empty(ui, size, result == nullptr ? "…" : is_output ? "No output" : "Not run");
@@ -235,7 +232,6 @@ void draw_buffers(const Screen& screen, float height) {
                 }
             }
             if (preview != nullptr && is_output && result != bench.results.latest()) mark_stale(ui);
-            ImGui::EndGroup();
         }
     }
     for (auto& [shape, viewpoint] : view.viewpoints)

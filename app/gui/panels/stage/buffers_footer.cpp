@@ -85,21 +85,18 @@ void draw_buffers_footer(const Screen& screen, const std::optional<Pointed>& poi
     Ui& ui = screen.ui;
     const lab::Result* result = screen.bench.results.pictured();
     const auto legend = legend_of(screen, result);
-    const float swatch = ui.em(0.75F), gap = ImGui::GetStyle().ItemSpacing.x;
+    const float swatch = ui.em(0.75F), gap = item_gap();
     float legend_width = 0;
     for (const auto& [colour, name] : legend)
         legend_width += swatch + 2 * gap + ui.text_width(name, ui.fonts().small);
 
-    const float room = ImGui::GetContentRegionAvail().x;
+    const float room = width_left();
     if (result != nullptr && pointed) {
-        const std::string values = describe_cell(screen, *result, *pointed);
-        ui.text_within(room, values, 0, ui.fonts().small);
-        ui.record("values", values);
+        ui.text_within(room, describe_cell(screen, *result, *pointed), 0, ui.fonts().small).record("values");
         if (ImGui::GetItemRectSize().x + legend_width > room) return;
     } else {
         const std::string hint = hint_of(screen, result);
-        ui.text_within(room - legend_width, hint, ui.colours().faint, ui.fonts().small);
-        ui.record("buffers hint", hint);
+        ui.text_within(room - legend_width, hint, ui.colours().faint, ui.fonts().small).record("buffers hint");
     }
     for (const auto& [colour, name] : legend) {
         colour == legend.front().first ? align_right(legend_width - gap) : ImGui::SameLine();

@@ -21,8 +21,8 @@ std::optional<std::size_t> draw_schedule(Ui& ui, const estimate::Gpu& gpu,
                                          const std::vector<estimate::ProgramStep>& steps, std::size_t chosen) {
     const double all_ms = estimate::elapsed_ms(steps);
     if (all_ms == 0) return std::nullopt;
-    ImGui::PushFont(ui.fonts().small);
-    const float labels = ui.em(4.8F), width = std::max(1.0F, ImGui::GetContentRegionAvail().x - labels),
+    const FontScope small(ui.fonts().small);
+    const float labels = ui.em(4.8F), width = std::max(1.0F, width_left() - labels),
                 height = ImGui::GetTextLineHeight(), gap = ui.em(0.12F);
     const ImVec2 corner = ImGui::GetCursorScreenPos(), origin = corner + ImVec2(labels, 0);
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
@@ -52,7 +52,6 @@ std::optional<std::size_t> draw_schedule(Ui& ui, const estimate::Gpu& gpu,
         if (is_clicked && ImGui::IsMouseHoveringRect(from, to)) clicked = index;
     }
     ui.text_within(width + labels, summary, ui.colours().faint, ui.fonts().small);
-    ImGui::PopFont();
     return clicked;
 }
 

@@ -72,19 +72,16 @@ std::vector<float> column_edges(const Ui& ui, const Program::Run& run, float sta
 void draw_rows(const Screen& screen, const Program::Run& run, std::size_t chosen) {
     auto& [ui, bench, view] = screen;
     const Timeline& timeline = run.timeline;
-    ImGui::PushFont(ui.fonts().small);
+    const FontScope small(ui.fonts().small);
     const float labels = ui.em(4.2F), gap = ui.em(0.15F), text_height = ImGui::GetTextLineHeight();
     const std::vector<float> edges = column_edges(ui, run, labels);
     const float row_height = 2 * text_height + 3 * gap;
     const ImVec2 all(edges.back(), row_height * static_cast<float>(timeline.rows.size()));
-    const float bar = all.x > ImGui::GetContentRegionAvail().x ? ImGui::GetStyle().ScrollbarSize : 0;
+    const float bar = all.x > width_left() ? ImGui::GetStyle().ScrollbarSize : 0;
     ImGui::SetNextWindowContentSize(all);
-    ImGui::BeginChild(
-        "rows",
-        {0, std::min(all.y, std::max(2 * row_height, ImGui::GetContentRegionAvail().y -
-                                                         ui.em(bench.shows_program() ? 5 : 1.4F) - bar)) +
-                bar},
-        false, ImGuiWindowFlags_HorizontalScrollbar);
+    const float room = ImGui::GetContentRegionAvail().y - ui.em(bench.shows_program() ? 5 : 1.4F) - bar;
+    const ChildScope rows("rows", {0, std::min(all.y, std::max(2 * row_height, room)) + bar},
+                          ImGuiWindowFlags_HorizontalScrollbar);
     if (std::exchange(view.scrolled_run, run.number) != run.number) {
         const std::size_t after_next = std::min(timeline.places[chosen].column + 2, timeline.columns);
         ImGui::SetScrollX(std::max(0.0F, edges[after_next] - ImGui::GetWindowWidth()));
@@ -130,16 +127,12 @@ void draw_rows(const Screen& screen, const Program::Run& run, std::size_t chosen
                        ui.shorten(figure_of(step), size.x - 2 * gap).c_str());
     }
     ImGui::PopClipRect();
-    ImGui::EndChild();
-    ImGui::PopFont();
 }
 
 void draw_step(const Screen& screen, const Program::Run& run, const ProgramStep& step) {
     Ui& ui = screen.ui;
-    const std::string text = describe(screen, run, step);
-    ui.paragraph(text, 0, ui.fonts().bold);
-    ui.record("chosen step", text);
-    ImGui::PushFont(ui.fonts().small);
+    ui.paragraph(describe(screen, run, step), 0, ui.fonts().bold).record("chosen step");
+    const FontScope small(ui.fonts().small);
     if (step.estimate) ui.paragraph(step.estimate->reason);
     if (const std::optional<protocol::Profile>& profile = step.activity.profile) {
         draw_figures(ui, lab::list_figures(profile->total, profile->wavefront), {});
@@ -148,7 +141,6 @@ void draw_step(const Screen& screen, const Program::Run& run, const ProgramStep&
         ui.paragraph("This launch was not counted. Only a program's first few hundred are.",
                      ui.colours().faint);
     }
-    ImGui::PopFont();
 }
 
 }  // namespace
@@ -181,8 +173,8 @@ void draw_timeline(const Screen& screen) {
         std::ranges::count_if(steps, is_launch) == 1 ? "launch" : "launches");
     ImGui::SameLine();
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ui.em(0.1F));
-    ui.text_within(ImGui::GetContentRegionAvail().x, steps.empty() ? "Nothing reached the device." : note,
-                   ui.colours().faint, ui.fonts().small);
+    ui.text_within(width_left(), steps.empty() ? "Nothing reached the device." : note, ui.colours().faint,
+                   ui.fonts().small);
     ui.record("timeline", note);
     if (steps.empty()) return;
     const std::size_t first_launch =
@@ -194,12 +186,11 @@ void draw_timeline(const Screen& screen) {
     if (!bench.shows_program()) {
         // A lesson has less room here, and a tab for the figures.
         const std::string text = describe(screen, *run, steps[chosen]);
-        ui.text_within(ImGui::GetContentRegionAvail().x, text, 0, ui.fonts().bold);
-        return ui.record("chosen step", text);
+        ui.text_within(width_left(), text, 0, ui.fonts().bold).record("chosen step");
+        return;
     }
-    ImGui::BeginChild("step");
+    const ChildScope details("step");
     draw_step(screen, *run, steps[chosen]);
-    ImGui::EndChild();
 }
 
 }  // namespace hiplab::gui

@@ -49,7 +49,7 @@ void list_sources(const Screen& screen) {
 void draw_source(const Screen& screen, float room) {
     Ui& ui = screen.ui;
     const Pictures& pictures = screen.bench.playback.pictures();
-    const float pause_width = ui.button_width("Pause"), gap = ImGui::GetStyle().ItemSpacing.x;
+    const float pause_width = ui.button_width("Pause"), gap = item_gap();
     const float width = std::min(ui.em(11), room - (pictures.is_moving() ? pause_width + gap : 0));
     ui.drop_down("Source", pictures.is_opening() ? "Opening…" : label_of(pictures.source()), width,
                  [&] { list_sources(screen); });
@@ -71,8 +71,7 @@ void draw_animation(const Screen& screen, float room) {
     ImGui::SameLine();
     const std::string frame =
         "Frame " + format_count(std::max<std::uint64_t>(1, bench.playback.animator().frames()));
-    ui.text_within(start + room - ImGui::GetCursorPosX(), frame, ui.colours().faint);
-    ui.record("frame", frame);
+    ui.text_within(start + room - ImGui::GetCursorPosX(), frame, ui.colours().faint).record("frame");
     // A frame that is under way wakes the window when it is done.
     if (bench.playback.is_playing() && !bench.session().activity().running)
         ui.redraw_within(std::max(0.005, bench.playback.animator().seconds_to_spare()));
@@ -142,15 +141,13 @@ void ask_to_save(const Screen& screen) {
 void draw_toolbar(const Screen& screen) {
     auto& [ui, bench, view] = screen;
     const char* full_screen = view.full_screen ? "Leave full screen" : "Full screen";
-    const float gap = ImGui::GetStyle().ItemSpacing.x;
-    const float right =
-        ui.button_width("Open…") + ui.button_width("Save…") + ui.button_width(full_screen) + 2 * gap;
-    const float room = ImGui::GetContentRegionAvail().x - right - gap;
+    const float right = ui.buttons_width({"Open…", "Save…", full_screen});
+    const float room = width_left() - right - item_gap();
     const bool takes_picture = bench.request().lesson->takes_picture();
     if (takes_picture && bench.playback.is_animated()) {
         draw_source(screen, room - ui.em(8));
         ImGui::SameLine();
-        draw_animation(screen, ImGui::GetContentRegionAvail().x - right - gap);
+        draw_animation(screen, width_left() - right - item_gap());
     } else if (takes_picture) {
         draw_source(screen, room);
     } else if (bench.playback.is_animated()) {
@@ -165,9 +162,10 @@ void draw_toolbar(const Screen& screen) {
             "A picture, a video, a kernel or a whole program. Dropping one on the window works too. (Ctrl+O)"))
         ask_to_open(screen);
     ImGui::SameLine();
-    ImGui::BeginDisabled(bench.results.pictured() == nullptr || bench.results.pictured()->outputs.empty());
-    if (ui.button("Save…", "Save the output as a PNG file (Ctrl+S)")) ask_to_save(screen);
-    ImGui::EndDisabled();
+    const lab::Result* pictured = bench.results.pictured();
+    if (ui.button("Save…", "Save the output as a PNG file (Ctrl+S)", 0,
+                  pictured != nullptr && !pictured->outputs.empty()))
+        ask_to_save(screen);
     ImGui::SameLine();
     if (ui.button(full_screen, "Only the pictures and the verdict, for a projector (F11)"))
         view.full_screen = !view.full_screen;

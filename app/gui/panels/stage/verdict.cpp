@@ -41,28 +41,20 @@ void draw_sign(Ui& ui, Sign sign, ImU32 colour) {
 
 void draw_headline(Ui& ui, Sign sign, ImU32 colour, const std::string& headline) {
     draw_sign(ui, sign, colour);
-    ui.text(headline, colour, ui.fonts().heading);
-    ui.record("verdict", headline);
+    ui.text(headline, colour, ui.fonts().heading).record("verdict");
 }
 
 void draw_explanation(Ui& ui, const std::string& text, const std::string& reason) {
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
-    ImGui::BeginChild("explanation");
-    if (!reason.empty()) {
-        ui.paragraph(reason, 0, ui.fonts().small);
-        ui.record("reason", reason);
-    }
-    ui.paragraph(text, reason.empty() ? 0 : ui.colours().faint, ui.fonts().small);
-    ui.record("explanation", text);
-    ImGui::EndChild();
-    ImGui::PopStyleVar();
+    const StyleScope tight(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
+    const ChildScope child("explanation");
+    if (!reason.empty()) ui.paragraph(reason, 0, ui.fonts().small).record("reason");
+    ui.paragraph(text, reason.empty() ? 0 : ui.colours().faint, ui.fonts().small).record("explanation");
 }
 
 void draw_beside_headline(Ui& ui, std::string_view name, const std::string& text, float spared_width) {
     ImGui::SameLine(0, ui.em(0.9F));
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ui.em(0.22F));
-    ui.text_within(ImGui::GetContentRegionAvail().x - spared_width, text);
-    ui.record(name, text);
+    ui.text_within(width_left() - spared_width, text).record(name);
 }
 
 namespace {
@@ -87,10 +79,8 @@ std::string describe_progress(const protocol::Progress& progress) {
 
 bool draw_corner_button(Ui& ui, const char* label, const char* hint) {
     align_right(ui.button_width(label));
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {ImGui::GetStyle().FramePadding.x, ui.em(0.15F)});
-    const bool pressed = ui.button(label, hint);
-    ImGui::PopStyleVar();
-    return pressed;
+    const StyleScope flat(ImGuiStyleVar_FramePadding, {ImGui::GetStyle().FramePadding.x, ui.em(0.15F)});
+    return ui.button(label, hint);
 }
 
 void draw_cancel(const Screen& screen) {
@@ -102,14 +92,12 @@ void draw_progress(const Screen& screen, const lab::Launcher::Activity& activity
     const char* doing = is_wait(activity.progress.phase) ? "Waiting" : "Working";
     draw_headline(ui, Sign::Dots, ui.colours().accent, fmt::format("{}, {:.1f} s", doing, activity.seconds));
     draw_cancel(screen);
-    ui.text(describe_progress(activity.progress), 0, ui.fonts().small);
-    ui.record("progress", describe_progress(activity.progress));
+    ui.text(describe_progress(activity.progress), 0, ui.fonts().small).record("progress");
     if (activity.progress.blocks == 0) return;
-    ImGui::PushStyleColor(ImGuiCol_PlotHistogram, ui.colours().accent);
+    const ColourScope bar(ImGuiCol_PlotHistogram, ui.colours().accent);
     ImGui::ProgressBar(
         static_cast<float>(activity.progress.blocks_done) / static_cast<float>(activity.progress.blocks),
         {-1, ui.em(0.35F)}, "");
-    ImGui::PopStyleColor();
 }
 
 std::string explain(const lab::Result& result) {

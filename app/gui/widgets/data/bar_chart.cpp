@@ -19,12 +19,10 @@ void bar_chart(Ui& ui, const std::vector<Bar>& bars) {
         ImFont* font = bar.is_subject ? ui.fonts().bold : ui.fonts().regular;
         ImGui::SameLine();
         ImGui::SetCursorPosX(figure_end - ui.text_width(bar.figure, font));
-        ui.text(bar.figure, bar.value > 0 ? 0 : ui.colours().faint, font);
-        ui.record("figure " + bar.name, bar.figure);
+        ui.text(bar.figure, bar.value > 0 ? 0 : ui.colours().faint, font).record("figure " + bar.name);
 
         ImGui::SameLine(0, ui.em(0.7F));
-        const ImVec2 corner = ImGui::GetCursorScreenPos(),
-                     size(std::max(1.0F, ImGui::GetContentRegionAvail().x), ui.em());
+        const ImVec2 corner = ImGui::GetCursorScreenPos(), size(std::max(1.0F, width_left()), ui.em());
         ImGui::Dummy(size);
         ui.tooltip(bar.remark);
         if (bar.value <= 0) continue;

@@ -39,7 +39,7 @@ std::optional<std::size_t> draw_bins(Ui& ui, const Preview& preview, const Previ
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     canvas.AddRectFilled(corner, corner + size, ui.colours().well);
     canvas.PushClipRect(corner, corner + size, true);
-    ImGui::PushFont(ui.fonts().small);
+    const FontScope small(ui.fonts().small);
     const ImVec2 margin(ui.em(0.3F), ImGui::GetTextLineHeight() + ui.em(0.2F)), from = corner + margin,
                                                                                 to = corner + size - margin;
     const auto height_of = [&](double value) {
@@ -86,7 +86,6 @@ std::optional<std::size_t> draw_bins(Ui& ui, const Preview& preview, const Previ
     canvas.AddText({from.x, corner.y + ui.em(0.1F)}, ui.colours().faint, top.c_str());
     canvas.AddText({from.x, to.y + ui.em(0.1F)}, ui.colours().faint, "0");
     canvas.AddText({to.x - ui.text_width(last), to.y + ui.em(0.1F)}, ui.colours().faint, last.c_str());
-    ImGui::PopFont();
     canvas.PopClipRect();
     return pointed;
 }

@@ -81,7 +81,7 @@ LogChart::LogChart(Ui& ui, const std::string& name, ImVec2 size, Axis x, Axis y)
     to_ = corner + size - ImVec2(ui.em(0.5F), ui.em(1.1F));
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     canvas.AddRectFilled(from_, to_, ui.colours().well);
-    ImGui::PushFont(ui.fonts().small);
+    const FontScope small(ui.fonts().small);
     // Labels that would touch the one before are left out.
     float free_from = from_.x;
     for (auto power = static_cast<int>(std::ceil(std::log10(x_.low))); std::pow(10, power) <= x_.high;
@@ -103,7 +103,6 @@ LogChart::LogChart(Ui& ui, const std::string& name, ImVec2 size, Axis x, Axis y)
         canvas.AddText(place - ImVec2(extent.x + ui.em(0.3F), extent.y / 2), ui.colours().faint, label.c_str());
         free_below = place.y - extent.y;
     }
-    ImGui::PopFont();
 }
 
 ImVec2 LogChart::at(double x, double y) const {
@@ -124,12 +123,11 @@ void LogChart::dot(ImVec2 point, ImU32 colour) const {
 }
 
 void LogChart::note(ImVec2 point, const std::string& text, ImU32 colour) const {
-    ImGui::PushFont(ui_.fonts().small);
+    const FontScope small(ui_.fonts().small);
     const ImVec2 last = to_ - ImGui::CalcTextSize(text.c_str()) - ImVec2(3, 2);
     ImGui::GetWindowDrawList()->AddText(
         {std::max(from_.x + 3, std::min(point.x, last.x)), std::max(from_.y, std::min(point.y, last.y))},
         colour, text.c_str());
-    ImGui::PopFont();
 }
 
 }  // namespace hiplab::gui

@@ -231,12 +231,11 @@ void CodeEditor::draw_gutter(Ui& ui, const Layout& layout, const Annotations& an
             messages += (messages.empty() ? "" : "\n") + finding->message;
         const std::string title = lab::title_of(findings.front()->kind);
         const ImVec2 line_end = layout.at(number, buffer_->column_of(buffer_->line(number).to) + 1);
-        ImGui::PushFont(ui.fonts().small);
+        const FontScope small(ui.fonts().small);
         if (const float left = layout.corner.x + layout.size.x - ui.text_width(title) - ui.em(0.3F);
             left > line_end.x)
             canvas.AddText({left, line_end.y + ui.em(0.12F)}, is_fault ? ui.colours().bad : ui.colours().faint,
                            title.c_str());
-        ImGui::PopFont();
         cover(number, layout.margin, layout.size.x);
         ui.record(is_fault ? "marked line" : "noted line", std::to_string(number + 1));
         // Over the text, a tooltip would hide what is being typed.
@@ -255,7 +254,7 @@ void CodeEditor::draw_gutter(Ui& ui, const Layout& layout, const Annotations& an
                        label.c_str());
     }
     if (!annotations.margin) return;
-    ImGui::PushFont(ui.fonts().small);
+    const FontScope small(ui.fonts().small);
     for (const auto& [line, note] : *annotations.margin) {
         if (line_now(line) == 0 || !layout.shows(line_now(line) - 1)) continue;
         cover(line_now(line) - 1, 0, layout.margin);
@@ -271,7 +270,6 @@ void CodeEditor::draw_gutter(Ui& ui, const Layout& layout, const Annotations& an
         ui.record(fmt::format("margin {}", line_now(line)), note.text + " " + note.meaning);
         ui.tooltip(note.meaning);
     }
-    ImGui::PopFont();
 }
 
 void CodeEditor::draw(Ui& ui, const std::string& name, TextBuffer& buffer, const Annotations& annotations,
@@ -287,7 +285,7 @@ void CodeEditor::draw(Ui& ui, const std::string& name, TextBuffer& buffer, const
         is_focused_ = true;
         ImGui::SetNextWindowFocus();
     }
-    ImGui::PushFont(ui.fonts().code);
+    const FontScope code(ui.fonts().code);
     Layout layout{.margin = annotations.margin ? ui.em(2.4F) : 0,
                   .column = column_width(),
                   .line = ImGui::GetTextLineHeight() + ui.em(0.18F)};
@@ -327,7 +325,6 @@ void CodeEditor::draw(Ui& ui, const std::string& name, TextBuffer& buffer, const
                              ui.colours().accent);
     canvas.PopClipRect();
     ImGui::EndChild();
-    ImGui::PopFont();
     ui.record("editor", fmt::format("line {}, column {}{}", caret_line + 1, caret_column + 1,
                                     is_focused_ ? ", typing" : ""));
 }
@@ -338,11 +335,9 @@ void CodeEditor::draw_finder(Ui& ui) {
                               : current == matches_.end()
                                   ? fmt::format("{} found", matches_.size())
                                   : fmt::format("{} of {}", current - matches_.begin() + 1, matches_.size());
-    const float buttons = ui.button_width("Previous") + ui.button_width("Next") + ui.button_width("Done") +
-                          2 * ImGui::GetStyle().ItemSpacing.x;
+    const float buttons = ui.buttons_width({"Previous", "Next", "Done"});
     const ImVec2 corner = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding,
-                 size(std::max(ui.em(3), ImGui::GetContentRegionAvail().x - buttons - ui.em(4.6F)),
-                      ImGui::GetFrameHeight());
+                 size(std::max(ui.em(3), width_left() - buttons - ui.em(4.6F)), ImGui::GetFrameHeight());
     if (ImGui::InvisibleButton("query", size)) is_in_query_ = is_focused_ = true;
     ui.record("query", query_.text());
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
@@ -364,9 +359,7 @@ void CodeEditor::draw_finder(Ui& ui) {
     canvas.PopClipRect();
 
     ImGui::SameLine();
-    ImGui::AlignTextToFramePadding();
-    ui.text(count, matches_.empty() ? ui.colours().bad : ui.colours().faint);
-    ui.record("matches", count);
+    ui.label(count, matches_.empty() ? ui.colours().bad : ui.colours().faint).record("matches");
     align_right(buttons);
     if (ui.button("Previous", "Shift+Enter")) find_next(false, false);
     ImGui::SameLine();

@@ -21,13 +21,12 @@ ImU32 colour_of(TokenKind kind, const Palette& colours) {
 }
 
 void code_line(Ui& ui, const std::vector<Token>& tokens) {
-    ImGui::BeginGroup();
+    const GroupScope group;
     ui.text("", 0, ui.fonts().code);
     for (const Token& token : tokens) {
         ImGui::SameLine(0, 0);
         ui.text(token.text, colour_of(token.kind, ui.colours()), ui.fonts().code);
     }
-    ImGui::EndGroup();
 }
 
 void CodeView::lay_out() {

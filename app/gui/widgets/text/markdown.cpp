@@ -69,8 +69,7 @@ std::vector<Word> words_of(const Block& block) {
 
 void draw_prose(Ui& ui, const Block& block) {
     ImFont* main_font = font_of(ui, block.kind, Style::Plain);
-    const float line_height = std::round(font_size(main_font) * 1.26F),
-                width = ImGui::GetContentRegionAvail().x - ui.em(0.3F);
+    const float line_height = std::round(font_size(main_font) * 1.26F), width = width_left() - ui.em(0.3F);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     const float indent = ui.em(1.3F) * static_cast<float>(block.depth);
@@ -98,8 +97,7 @@ void draw_code(Ui& ui, const Block& block) {
     const std::vector<std::vector<Token>> lines = tokenise(block.spans.front().text);
     const float line_height = font_size(ui.fonts().code) + ImGui::GetStyle().ItemSpacing.y;
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImVec2 size(ImGui::GetContentRegionAvail().x - ui.em(0.3F),
-                      line_height * static_cast<float>(lines.size()) + ui.em(0.5F));
+    const ImVec2 size(width_left() - ui.em(0.3F), line_height * static_cast<float>(lines.size()) + ui.em(0.5F));
     ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size, ui.colours().well, ui.em(0.3F));
     for (std::size_t i = 0; i < lines.size(); ++i) {
         ImGui::SetCursorScreenPos(corner +
