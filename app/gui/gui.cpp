@@ -138,19 +138,15 @@ private:
                (bench_.results.judged()->request.device.remote || bench_.results.judged()->program);
     }
 
-    void attend_connection() {
-        if (connection_.update()) frames_due_ = settling_frames;
-        if (!startup_.screenshot.empty() && !connection_.trouble().empty())
-            throw MachineError(connection_.trouble());
-    }
-
     void take_news() {
         if (search_.worker.deliver()) {
             bench_.connect(std::exchange(search_.found, std::nullopt).value(),
                            startup_.route.is_here() ? startup_.device : "");
             frames_due_ = settling_frames;
         }
-        attend_connection();
+        if (connection_.update()) frames_due_ = settling_frames;
+        if (!startup_.screenshot.empty() && !connection_.trouble().empty())
+            throw MachineError(connection_.trouble());
         const bool was_running = std::exchange(running_, bench_.session().activity().running);
         if (bench_.update(ImGui::IsMouseDown(0))) {
             frames_due_ = std::max(frames_due_, bench_.playback.is_playing() ? 1 : settling_frames);

@@ -37,12 +37,12 @@ TEST(Syntax, KnowsHipAndCommentsThatSpanLines) {
 TEST(Markdown, GivesBlocksWithMarkersAndStyles) {
     const auto blocks = parse_markdown("# Title\n\n3. one\n   **two** `a < b`\n4. three\n\n```\ncode\n```\n");
     ASSERT_EQ(blocks.size(), 4);
-    EXPECT_EQ(blocks[0].kind, MarkdownView::Block::Kind::Title);
+    EXPECT_EQ(blocks[0].kind, MarkdownBlock::Kind::Title);
     EXPECT_EQ(blocks[1].spans.at(0).text, "one ");
-    EXPECT_EQ(blocks[1].spans.at(1).style, MarkdownView::Span::Style::Bold);
+    EXPECT_EQ(blocks[1].spans.at(1).style, MarkdownBlock::Style::Bold);
     EXPECT_EQ(blocks[1].spans.at(3).text, "a < b");
     EXPECT_EQ(blocks[2].marker, "4.");
-    EXPECT_EQ(blocks[3].kind, MarkdownView::Block::Kind::Code);
+    EXPECT_EQ(blocks[3].kind, MarkdownBlock::Kind::Code);
 }
 
 TEST(Slider, ReachesItsEndsAndEveryValueAndClingsToStops) {

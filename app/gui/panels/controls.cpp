@@ -138,7 +138,8 @@ private:
             start_row("Block",
                       "Threads that run on one compute unit, and can share memory and wait for each other. "
                       "The sliders keep to the limit of 1024 threads; the boxes take anything.");
-        const bool square = request.variant->kernel() != nullptr && request.variant->kernel()->square_block;
+        const course::Kernel* kernel = request.variant->kernel();
+        const bool square = kernel != nullptr && kernel->square_block;
         const std::int64_t most = square ? 32 : most_block_threads;
         axis_fields("Block", room, [&](std::size_t axis, const std::string& name, float width, float box) {
             std::int64_t threads = request.block[axis];
@@ -152,17 +153,16 @@ private:
                 if (edit == Edit::Dragged)
                     other = std::min(other, static_cast<std::uint32_t>(most_block_threads / threads));
             }
-            if (edit == Edit::Dragged && !square) keep_to_rule(axis);
+            if (edit == Edit::Dragged && !square && kernel != nullptr && kernel->needs)
+                keep_to_rule(*kernel->needs, axis);
         });
     }
 
     // The slider skips what the variant would refuse, for the nearest power of two or multiple of 32 that it
     // takes.
-    void keep_to_rule(std::size_t axis) {
-        if (request.variant->kernel() == nullptr) return;
-        const std::optional<course::Rule>& rule = request.variant->kernel()->needs;
-        const auto is_taken = [&] { return rule->test.evaluate(lab::launch_variables(request)) != 0; };
-        if (!rule || is_taken()) return;
+    void keep_to_rule(const course::Rule& rule, std::size_t axis) {
+        const auto is_taken = [&] { return rule.test.evaluate(lab::launch_variables(request)) != 0; };
+        if (is_taken()) return;
         const std::int64_t wanted = request.block[axis];
         std::vector<std::int64_t> usual = powers_of_two(16);
         for (std::int64_t threads = 32; threads <= most_block_threads; threads += 32) usual.push_back(threads);
@@ -185,11 +185,9 @@ private:
         axis_fields("Grid", room, [&](std::size_t axis, const std::string& name, float width, float box) {
             std::int64_t blocks = plan.grid[axis];
             const std::int64_t enough = plan.automatic_grid[axis];
-            if (field(
-                    name, blocks,
-                    NumberRange{1, enough + std::max<std::int64_t>(2, enough / 3), INT32_MAX, false, {enough}},
-                    width, box) == Edit::None)
-                return;
+            const NumberRange range{
+                1, enough + std::max<std::int64_t>(2, enough / 3), INT32_MAX, false, {enough}};
+            if (field(name, blocks, range, width, box) == Edit::None) return;
             request.grid = plan.grid;
             (*request.grid)[axis] = static_cast<std::uint32_t>(blocks);
         });

@@ -64,7 +64,6 @@ void toggle_projected_results(const GuideScreen& screen);
 void draw_projector(const GuideScreen& screen);
 // In a narrow window, the header lists the lessons too.
 void draw_header(const GuideScreen& screen, bool is_narrow);
-void draw_lesson_list(const GuideScreen& screen);
 // The lessons, and then the learner's program.
 void list_lessons(const GuideScreen& screen);
 // The tabs for the lesson's pages and its code.
@@ -90,8 +89,6 @@ void go_back(const GuideScreen& screen);
 
 // The parts that pages share.
 void draw_page_title(Ui& ui, const std::string& kind, const std::string& title);
-// Recorded under `name`.
-void draw_markdown(Ui& ui, std::string_view name, const std::string& text);
 // A region that the keys scroll. `contents` calls `mark_news` where there is something that must be seen.
 void draw_scrolling(const GuideScreen& screen, const char* name, float height,
                     const std::function<void()>& contents);

@@ -83,7 +83,11 @@ void draw_workbench(const GuideScreen& screen) {
     draw_mistakes(screen);
     draw_link_state(screen);
     if (is_wide) {
-        ui.card("lessons", {ui.em(lesson_list_ems), 0}, [&] { draw_lesson_list(screen); });
+        ui.card("lessons", {ui.em(lesson_list_ems), 0}, [&] {
+            screen.ui.label("Lessons", ui.colours().faint);
+            ImGui::Spacing();
+            list_lessons(screen);
+        });
         ImGui::SameLine();
     }
     const float room = width_left();
@@ -168,7 +172,7 @@ void draw_layout(const GuideScreen& screen) {
     screen.view.full_screen        ? draw_pictures_alone(screen)
     : screen.tutor.is_presenting() ? draw_projector(screen)
                                    : draw_workbench(screen);
-    screen.view.files.draw(screen.ui);
+    screen.view.files.draw(screen.ui, screen.bench.notice);
     draw_help(screen);
     draw_glossary(screen);
     draw_sharing(screen);

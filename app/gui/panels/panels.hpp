@@ -46,7 +46,6 @@ struct View {
     bool wants_sweep = false;    // A new one, as soon as the settings have been launched.
     bool plays_steps = false, wants_pin = false;
     Stopwatch since_step;
-    MarkdownView help_text;
     CodeEditor editor;
     CodeView loop, changes;
     bool shows_changes = false;
@@ -107,6 +106,9 @@ void draw_history(const Screen& screen);
 void draw_counts(const Screen& screen);
 void draw_limits(const Screen& screen);
 void draw_sweep(const Screen& screen);
+void draw_benchmark(Ui& ui, const Benchmark::State& state);
+// "Estimated for H100 (Tiled, size 512×512). "
+std::string describe_origin(const lab::Sweep& sweep);
 void draw_threads(const Screen& screen);
 void draw_memory(const Screen& screen);
 void draw_assembly(const Screen& screen);
@@ -125,6 +127,8 @@ void draw_program_controls(const Screen& screen);
 void draw_program_verdict(const Screen& screen);
 void draw_program_results(const Screen& screen);
 void draw_timeline(const Screen& screen);
+// Gives the step that was clicked.
+std::optional<std::size_t> draw_schedule(Ui& ui, const Program::Run& run, std::size_t chosen);
 // The figures of the launch that was clicked in it. Returns false if none was.
 bool draw_chosen_launch(const Screen& screen);
 // Marks the line of the step that is chosen in the timeline of a lesson's variant, and what its lines cost.

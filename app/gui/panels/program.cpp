@@ -28,15 +28,10 @@ std::vector<Finding> findings_and_notes(const protocol::Report& report) {
     return all;
 }
 
-const protocol::Activity* chosen_step(const Screen& screen, const Program::Run& run) {
-    const std::optional<std::size_t> step = screen.view.step;
-    return step && *step < run.result.timeline.size() ? &run.result.timeline[*step].activity : nullptr;
-}
-
 void add_costs(const Screen& screen, const Program::Run& run, std::string_view text, Annotations& annotations) {
-    const protocol::Activity* step = chosen_step(screen, run);
-    if (step != nullptr && step->profile && text.find(step->name) != std::string::npos)
-        annotations.margin = cost_margin(*step->profile);
+    const estimate::ProgramStep* step = run.step_at(screen.view.step);
+    if (step != nullptr && step->activity.profile && text.find(step->activity.name) != std::string::npos)
+        annotations.margin = cost_margin(*step->activity.profile);
 }
 
 Annotations annotate(const Screen& screen, const Document& document) {
@@ -47,12 +42,11 @@ Annotations annotate(const Screen& screen, const Document& document) {
     const auto built = run->texts.find(&document);
     Annotations annotations{built != run->texts.end() ? built->second : document.file().original()};
     for (Finding& finding : findings_and_notes(run->result.report)) {
-        if (program.find(finding.file) != &document) continue;
-        annotations.findings.push_back(std::move(finding));
+        if (program.find(finding.file) == &document) annotations.findings.push_back(std::move(finding));
     }
-    if (const protocol::Activity* step = chosen_step(screen, *run);
-        step != nullptr && program.find(step->file) == &document)
-        annotations.spotlight = step->line;
+    if (const auto* step = run->step_at(screen.view.step);
+        step != nullptr && program.find(step->activity.file) == &document)
+        annotations.spotlight = step->activity.line;
     // Counts name lines but not files, so they are placed only where there is no doubt.
     if (program.files().size() == 1) add_costs(screen, *run, document.buffer.text(), annotations);
     return annotations;
@@ -147,7 +141,7 @@ void annotate_variant_step(const Screen& screen, Annotations& annotations) {
     const Program::Run* run = shown_run(screen);
     if (run == nullptr || screen.bench.insights.estimated()->request.variant->source != annotations.text)
         return;
-    if (const protocol::Activity* step = chosen_step(screen, *run)) annotations.spotlight = step->line;
+    if (const auto* step = run->step_at(screen.view.step)) annotations.spotlight = step->activity.line;
     add_costs(screen, *run, annotations.text, annotations);
 }
 

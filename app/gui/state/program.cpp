@@ -7,11 +7,8 @@
 #include "base/text.hpp"
 
 namespace hiplab::gui {
-namespace {
 
 namespace fs = std::filesystem;
-
-}  // namespace
 
 void Program::open(const fs::path& file) {
     Document& document = documents_.open(file);

@@ -44,6 +44,10 @@ public:
 
         // Takes the result, and sets its steps out.
         void accept(lab::ProgramResult ended);
+        // Null if there is no such step.
+        const estimate::ProgramStep* step_at(std::optional<std::size_t> index) const {
+            return index && *index < result.timeline.size() ? &result.timeline[*index] : nullptr;
+        }
     };
     const Run* last_run() const { return last_ ? &*last_ : nullptr; }
     // A file has changed since then.

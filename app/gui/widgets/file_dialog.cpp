@@ -68,7 +68,7 @@ void FileDialog::enter(const fs::path& folder) {
     folder_ = fs::canonical(folder, ignored);
 }
 
-void FileDialog::confirm() {
+void FileDialog::confirm(Notice& notice) {
     focus_name_ = true;
     if (name_.empty()) return;
     fs::path file = name_ == "~" || name_.starts_with("~/") ? fs::path(home_folder().string() + name_.substr(1))
@@ -79,18 +79,13 @@ void FileDialog::confirm() {
             complaint_ = file.filename().string() + " is already there. Choose a new name.";
             return;
         }
-        open_ = false;
-        return action_(file);
-    }
-    if (fs::is_directory(file, ignored)) {
+    } else if (fs::is_directory(file, ignored)) {
         name_.clear();
         return enter(file);
-    }
-    if (extension_.empty() && !fs::exists(file, ignored)) {
+    } else if (extension_.empty() && !fs::exists(file, ignored)) {
         complaint_ = "There is no file " + file.string() + ".";
         return;
-    }
-    if (!extension_.empty()) {
+    } else if (!extension_.empty()) {
         if (!filter_(file)) file += extension_;
         try {
             require_writable(file);
@@ -104,10 +99,10 @@ void FileDialog::confirm() {
         }
     }
     open_ = false;
-    action_(file);
+    notice.attempt([&] { action_(file); });
 }
 
-void FileDialog::draw_entries(Ui& ui) {
+void FileDialog::draw_entries(Ui& ui, Notice& notice) {
     std::optional<Entry> picked;
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(entries_.size()));
@@ -126,11 +121,11 @@ void FileDialog::draw_entries(Ui& ui) {
         ImGui::SetScrollY(0);
     } else if (!picked->is_folder) {
         // The second click of a habitual double click on a folder must not open a file inside it.
-        if (std::exchange(name_, picked->name) == picked->name && twice) confirm();
+        if (std::exchange(name_, picked->name) == picked->name && twice) confirm(notice);
     }
 }
 
-void FileDialog::draw(Ui& ui) {
+void FileDialog::draw(Ui& ui, Notice& notice) {
     if (title_.empty()) return;
     ui.dialog(title_, open_, {ui.em(38), ui.em(29)}, [&] {
         if (ui.button("Up", "The folder that holds this one")) enter(folder_.parent_path());
@@ -143,7 +138,7 @@ void FileDialog::draw(Ui& ui) {
         ImGui::BeginChild("entries", {0, -2 * ImGui::GetFrameHeightWithSpacing()}, false,
                           ImGuiWindowFlags_AlwaysUseWindowPadding);
         ImGui::PopStyleColor();
-        draw_entries(ui);
+        draw_entries(ui, notice);
         ImGui::EndChild();
 
         if (std::exchange(focus_name_, false)) ImGui::SetKeyboardFocusHere();
@@ -166,7 +161,7 @@ void FileDialog::draw(Ui& ui) {
                                        : to_replace_.empty()                ? "Save"
                                                                             : "Replace",
                                        "", ui.em(5));
-        if (confirmed) confirm();
+        if (confirmed) confirm(notice);
     });
 }
 

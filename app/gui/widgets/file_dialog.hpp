@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "gui/state/notice.hpp"
 #include "gui/widgets/ui.hpp"
 
 namespace hiplab::gui {
@@ -22,7 +23,8 @@ public:
     void close() { open_ = false; }
     bool is_open() const { return open_; }
 
-    void draw(Ui& ui);
+    // What the action throws goes into the notice.
+    void draw(Ui& ui, Notice& notice);
 
 private:
     struct Entry {
@@ -31,8 +33,8 @@ private:
     };
 
     void enter(const std::filesystem::path& folder);
-    void draw_entries(Ui& ui);
-    void confirm();
+    void draw_entries(Ui& ui, Notice& notice);
+    void confirm(Notice& notice);
 
     bool open_ = false, focus_name_ = false, wants_folder_ = false;
     std::string title_, name_, complaint_;

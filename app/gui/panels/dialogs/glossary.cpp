@@ -20,7 +20,7 @@ void draw_entry(const GuideScreen& screen, std::size_t number, const course::Ent
     const auto& lessons = screen.bench.controls.course().lessons;
     const auto lesson = std::ranges::find(lessons, entry.lesson, &course::Lesson::id);
     const IdScope id(static_cast<int>(number));
-    draw_markdown(ui, fmt::format("entry {}", number + 1), "## " + entry.heading + "\n\n" + entry.text);
+    draw_markdown(ui, "## " + entry.heading + "\n\n" + entry.text).record(fmt::format("entry {}", number + 1));
     const FontScope small(ui.fonts().small);
     const std::string link = "Lesson: " + (lesson != lessons.end() ? (*lesson)->title : entry.lesson);
     const bool is_shared = entry.amd == entry.heading && entry.nvidia == entry.heading;

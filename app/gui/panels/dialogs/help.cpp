@@ -45,7 +45,7 @@ void draw_help(const Screen& screen) {
     View& view = screen.view;
     ui.dialog("Using hiplab", view.help, {ui.em(44), ui.em(37)}, [&] {
         ImGui::BeginChild("text", {0, -ImGui::GetFrameHeightWithSpacing()});
-        view.help_text.draw(ui, help);
+        draw_markdown(ui, help);
         ImGui::EndChild();
         ImGui::NewLine();
         align_right(ui.em(5));

@@ -64,17 +64,14 @@ void ask_to_hand_in(const GuideScreen& screen) {
     screen.view.files.ask_for_folder(
         "Hand in your work, as a new folder", "hiplab-work",
         [&bench = screen.bench, &records = screen.tutor.records()](const std::filesystem::path& folder) {
-            bench.notice.attempt([&] {
-                if (!bench.documents.save_all())
-                    throw InputError(
-                        "some edits are not saved yet, so nothing was handed in. Choose More, then Save a "
-                        "copy.");
-                records.save();
-                const std::size_t count =
-                    course::hand_in(bench.controls.course(), records.progress, folder).size();
-                bench.notice = {fmt::format("Your work is in {} ({} file{}).", folder.string(), count,
-                                            count == 1 ? "" : "s")};
-            });
+            if (!bench.documents.save_all())
+                throw InputError(
+                    "some edits are not saved yet, so nothing was handed in. Choose More, then Save a "
+                    "copy.");
+            records.save();
+            const std::size_t count = course::hand_in(bench.controls.course(), records.progress, folder).size();
+            bench.notice = {
+                fmt::format("Your work is in {} ({} file{}).", folder.string(), count, count == 1 ? "" : "s")};
         });
 }
 

@@ -23,10 +23,8 @@ void ask_to_copy(const Screen& screen, const Document& document) {
     screen.view.files.ask_to_save(
         "Save a copy", document.file().path().filename(),
         [&notice = screen.bench.notice, &document](const std::filesystem::path& file) {
-            notice.attempt([&] {
-                save_file(file, document.buffer.text());
-                notice = {"Saved " + file.string()};
-            });
+            save_file(file, document.buffer.text());
+            notice = {"Saved " + file.string()};
         });
 }
 

@@ -51,8 +51,8 @@ void draw_notes(const GuideScreen& screen) {
     const bool follows_hint = screen.guide.hint_is_newer;
     for (std::size_t i = 0; i < visit.revealed; ++i) {
         if (follows_hint && i + 1 == visit.revealed) mark_news(screen, news);
-        draw_markdown(ui, fmt::format("hint {}", i + 1),
-                      fmt::format("**Hint {}.** {}", i + 1, screen.tutor.exercise()->hints[i]));
+        draw_markdown(ui, fmt::format("**Hint {}.** {}", i + 1, screen.tutor.exercise()->hints[i]))
+            .record(fmt::format("hint {}", i + 1));
     }
     const FontScope small(ui.fonts().small);
     const StyleScope tight(ImGuiStyleVar_ItemSpacing, {item_gap(), ui.em(0.2F)});
@@ -105,7 +105,7 @@ void draw_task(const GuideScreen& screen) {
         screen.ui,
         fmt::format("Exercise {} of {}", tutor.page().index + 1, tutor.lesson().guide.exercises.size()),
         tutor.exercise()->title);
-    draw_markdown(screen.ui, "task", tutor.exercise()->text);
+    draw_markdown(screen.ui, tutor.exercise()->text).record("task");
 }
 
 }  // namespace

@@ -9,10 +9,8 @@ void ask_to_export(const Screen& screen) {
     screen.view.files.ask_for_folder(
         "Export the program into a folder", screen.bench.request().lesson->id,
         [&bench = screen.bench](const std::filesystem::path& folder) {
-            bench.notice.attempt([&] {
-                const std::filesystem::path main = lab::export_program(bench.request(), folder).front();
-                bench.notice = {"Wrote " + main.string() + ", with a Makefile beside it."};
-            });
+            const std::filesystem::path main = lab::export_program(bench.request(), folder).front();
+            bench.notice = {"Wrote " + main.string() + ", with a Makefile beside it."};
         });
 }
 

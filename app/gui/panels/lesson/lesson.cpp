@@ -46,8 +46,7 @@ void add_insights(const Screen& screen, Annotations& annotations) {
         if (profile != nullptr) margin = cost_margin(*profile);
         return;
     }
-    const lab::Result* traced = ask_trace(screen);
-    const auto* trace = traced != nullptr ? traced->insight_as<protocol::Trace>() : nullptr;
+    const auto* trace = insight_of<protocol::Trace>(ask_trace(screen));
     if (trace == nullptr) return;
     for (const auto& [line, times] : trace->lines)
         margin[line] = {fmt::format("{}×", times), "How often the chosen thread ran this line.", 1};

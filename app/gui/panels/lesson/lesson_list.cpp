@@ -46,10 +46,4 @@ void list_lessons(const GuideScreen& screen) {
     ui.tooltip("A whole program, with its own main()");
 }
 
-void draw_lesson_list(const GuideScreen& screen) {
-    screen.ui.label("Lessons", screen.ui.colours().faint);
-    ImGui::Spacing();
-    list_lessons(screen);
-}
-
 }  // namespace hiplab::gui

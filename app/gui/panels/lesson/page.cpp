@@ -22,8 +22,8 @@ void draw_questions(const GuideScreen& screen) {
     draw_page_title(ui, "Questions", screen.tutor.page().title);
     for (std::size_t i = 0; i < std::min(questions.size(), revealed + 1); ++i) {
         if (screen.tutor.is_presenting() && i + 1 == revealed) mark_news(screen, revealed);
-        draw_markdown(ui, fmt::format("question {}", i + 1), "## " + questions[i].ask);
-        if (i < revealed) draw_markdown(ui, fmt::format("answer {}", i + 1), questions[i].answer);
+        draw_markdown(ui, "## " + questions[i].ask).record(fmt::format("question {}", i + 1));
+        if (i < revealed) draw_markdown(ui, questions[i].answer).record(fmt::format("answer {}", i + 1));
     }
 }
 
@@ -152,7 +152,7 @@ void draw_footer(const GuideScreen& screen) {
 
 void draw_telling(const GuideScreen& screen) {
     switch (screen.tutor.page().kind) {
-        case Kind::Introduction: return MarkdownView().draw(screen.ui, screen.tutor.lesson().text);
+        case Kind::Introduction: return void(draw_markdown(screen.ui, screen.tutor.lesson().text));
         case Kind::Step: return draw_step(screen);
         case Kind::Questions: return draw_questions(screen);
         case Kind::Quiz: return draw_quiz(screen);
@@ -167,13 +167,6 @@ void draw_page_title(Ui& ui, const std::string& kind, const std::string& title) 
     ImGui::SameLine();
     ui.paragraph(title, 0, ui.fonts().bold);
     ui.record("page", kind + ": " + title);
-}
-
-void draw_markdown(Ui& ui, std::string_view name, const std::string& text) {
-    ImGui::BeginGroup();
-    MarkdownView().draw(ui, text);
-    ImGui::EndGroup();
-    ui.record(name, text);
 }
 
 void draw_tick(ImVec2 middle, float size, ImU32 colour) {

@@ -42,9 +42,7 @@ bool draw_choice(Ui& ui, std::size_t number, const std::string& text, Look look,
     canvas.ChannelsSplit(2);
     canvas.ChannelsSetCurrent(1);
     ImGui::SetCursorScreenPos(corner + padding + ImVec2(0, ui.em(0.12F)));
-    ImGui::BeginGroup();
-    MarkdownView().draw(ui, text);
-    ImGui::EndGroup();
+    draw_markdown(ui, text);
     const ImVec2 size(width, std::max(ui.em(1.26F), ImGui::GetItemRectSize().y) + 2 * padding.y);
     ImGui::SetCursorScreenPos(corner);
     const bool is_pressed = ImGui::InvisibleButton(name.c_str(), size) && is_pressable;
@@ -181,14 +179,14 @@ void draw_step(const GuideScreen& screen) {
     const Visit& visit = tutor.visit();
     draw_page_title(ui, fmt::format("Step {} of {}", tutor.page().index + 1, tutor.lesson().guide.steps.size()),
                     step.title);
-    draw_markdown(ui, "ask", step.ask);
+    draw_markdown(ui, step.ask).record("ask");
     const bool is_over = visit.phase == Phase::Answered || visit.phase == Phase::Failed;
     mark_news(screen, is_over ? tutor.launches() + 1 : 0);
     draw_guessing(screen, step);
     draw_waiting(screen, "Working out the figures…");
     if (!is_over) return;
     draw_caveats(ui, visit);
-    if (visit.phase == Phase::Answered) draw_markdown(ui, "explained", visit.explanation.text);
+    if (visit.phase == Phase::Answered) draw_markdown(ui, visit.explanation.text).record("explained");
     const std::optional<Tab> tab = screen.guide.offered_tab;
     if (tutor.is_presenting() && visit.phase == Phase::Answered && !tab) return;
     const FontScope small(ui.fonts().small);
@@ -206,7 +204,7 @@ void draw_quiz(const GuideScreen& screen) {
     const Visit& visit = tutor.visit();
     draw_page_title(ui, "Quiz",
                     fmt::format("Question {} of {}", tutor.page().index + 1, tutor.lesson().guide.quiz.size()));
-    draw_markdown(ui, "ask", quiz.ask);
+    draw_markdown(ui, quiz.ask).record("ask");
     for (std::size_t i = 0; i < quiz.options.size(); ++i) {
         const course::Quiz::Option& option = quiz.options[i];
         const bool is_opened = visit.opened.contains(i);

@@ -1,10 +1,10 @@
-#include "gui/panels/results/benchmark.hpp"
-
+// The chart of a lesson's variants beside the library and the ceiling.
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/units.hpp"
+#include "gui/panels/panels.hpp"
 #include "gui/widgets/data/bar_chart.hpp"
 #include "lab/report/wording.hpp"
 
@@ -73,24 +73,25 @@ Bar ceiling_bar(const lab::Benchmark& bench) {
 
 }  // namespace
 
+std::string describe_origin(const lab::Sweep& sweep) {
+    const lab::Request& base = sweep.points.front().request;
+    std::string setting = "size " + lab::describe_size(base);
+    if (sweep.over == lab::Sweep::Over::Blocks) setting = base.variant->title + ", " + setting;
+    if (sweep.over == lab::Sweep::Over::Sizes) setting = base.variant->title;
+    return (sweep.is_measured() ? "Measured " + base.device.where() : "Estimated for " + base.gpu->label()) +
+           " (" + setting + "). ";
+}
+
 void draw_benchmark(Ui& ui, const Benchmark::State& state) {
-    const auto say = [&](const std::string& note, ImU32 colour) {
-        ui.paragraph(note, colour, ui.fonts().small).record("bench note");
-    };
-    if (!state.failure.empty()) return say(as_sentence(state.failure), ui.colours().bad);
-    if (!state.bench) {
-        return say(
-            "Run checks and times every variant at a large size, which takes some seconds and up to 2 GB of "
-            "the GPU.",
-            ui.colours().faint);
-    }
+    const bool has_failed = !state.failure.empty();
+    const std::string note = has_failed    ? as_sentence(state.failure)
+                             : state.bench ? describe_origin(state.bench->sweep) + describe_progress(state)
+                                           : "Run checks and times every variant at a large size, which takes "
+                                             "some seconds and up to 2 GB of the GPU.";
+    ui.paragraph(note, has_failed ? ui.colours().bad : ui.colours().faint, ui.fonts().small)
+        .record("bench note");
+    if (has_failed || !state.bench) return;
     const lab::Benchmark& bench = *state.bench;
-    const lab::Request& base = bench.sweep.points.front().request;
-    say(fmt::format("{} (size {}). {}",
-                    bench.sweep.is_measured() ? "Measured " + base.device.where()
-                                              : "Estimated for " + base.gpu->label(),
-                    lab::describe_size(base), describe_progress(state)),
-        ui.colours().faint);
     std::vector<Bar> bars;
     for (const lab::Benchmark::Row& row : bench.rows()) bars.push_back(variant_bar(state, row));
     bars.push_back(ceiling_bar(bench));

@@ -109,26 +109,25 @@ void draw_limits(const Screen& screen) {
     auto& [ui, bench, view] = screen;
     const lab::Result* estimated = bench.insights.estimated();
     if (explain_absence(screen, estimated)) return;
+    std::string& part = view.parts[Tab::Limits];
     ui.choices({{"Causes", "How long each part of the GPU would need."},
                 {"Occupancy", "How full this block shape keeps a compute unit."},
                 {"Roofline", "The best rate that a kernel can reach, by how much it computes for each byte."}},
-               view.parts[Tab::Limits]);
+               part);
     ImGui::SameLine();
     const std::string& focus = bench.insights.describe_focus();
     const bool is_program = !estimated->request.variant->has_buffers();
     ui.text_within(width_left(),
                    "Estimated for " + estimated->request.gpu->label() +
-                       (is_program                                                 ? ", of the longest launch"
-                        : view.parts[Tab::Limits] == "Occupancy" && !focus.empty() ? ", of " + focus
-                                                                                   : ""),
+                       (is_program                              ? ", of the longest launch"
+                        : part == "Occupancy" && !focus.empty() ? ", of " + focus
+                                                                : ""),
                    ui.colours().faint);
     const estimate::Estimate& estimate = estimated->estimate.value();
-    if (view.parts[Tab::Limits] == "Causes") return draw_terms(ui, estimate);
+    if (part == "Causes") return draw_terms(ui, estimate);
     const auto* demand = estimated->insight_as<protocol::Demand>();
-    if (is_program || (demand == nullptr && view.parts[Tab::Limits] == "Occupancy"))
-        return void(explain_no_inside(screen));
-    if (view.parts[Tab::Limits] == "Occupancy")
-        return draw_occupancy(ui, *estimated->request.gpu, estimate.occupancy, *demand);
+    if (is_program || (demand == nullptr && part == "Occupancy")) return void(explain_no_inside(screen));
+    if (part == "Occupancy") return draw_occupancy(ui, *estimated->request.gpu, estimate.occupancy, *demand);
 
     const protocol::Profile* profile = demand != nullptr ? &demand->profile : nullptr;
     // The demand is one launch's, and the time that of all.

@@ -7,7 +7,6 @@
 
 #include "base/units.hpp"
 #include "gui/panels/panels.hpp"
-#include "gui/panels/results/benchmark.hpp"
 #include "gui/widgets/data/bar_chart.hpp"
 #include "gui/widgets/data/plots.hpp"
 #include "lab/report/wording.hpp"
@@ -166,17 +165,8 @@ void draw_sweep(const Screen& screen) {
     if (insights.sweep() == nullptr) return;
 
     const Sweep& sweep = *insights.sweep();
-    const lab::Request& base = sweep.points.front().request;
-    const std::string setting =
-        sweep.over == Sweep::Over::Variants
-            ? "size " + lab::describe_size(base)
-            : base.variant->title +
-                  (sweep.over == Sweep::Over::Blocks ? ", size " + lab::describe_size(base) : "");
-    const std::string note = fmt::format(
-        "{} ({}). {}",
-        sweep.is_measured() ? "Measured " + base.device.where() : "Estimated for " + base.gpu->label(), setting,
-        insights.is_sweeping() ? "Working…" : lab::conclude(sweep));
-    ui.note(note).record("sweep note");
+    ui.note(describe_origin(sweep) + (insights.is_sweeping() ? "Working…" : lab::conclude(sweep)))
+        .record("sweep note");
     const Point* pointed = sweep.over == Sweep::Over::Blocks  ? draw_blocks(ui, sweep, bench.request().block)
                            : sweep.over == Sweep::Over::Sizes ? draw_sizes(ui, sweep)
                                                               : draw_variants(ui, sweep);

@@ -78,22 +78,18 @@ void draw_maps(const Screen& screen, const Owners* owners, float height) {
             return Cell{busy == 0 ? ui.colours().hover : scale_colour(busy == threads ? 0.75 : 0.4)};
         });
     if (block) focus = {*block, focus.thread};
+    const auto thread_cell = [&](std::uint64_t number) {
+        if (number >= threads) return Cell{};
+        Cell cell{series_colour(number / request.options.wavefront), std::to_string(number)};
+        if (!is_busy(focus.block * threads + number)) cell.colour = ui.colours().hover;
+        if (is_blamed(focus.block, number)) cell.colour = wrong_colour;
+        return cell;
+    };
+    const std::uint64_t across = threads <= 16 ? 4 : threads <= 64 ? 8 : threads <= 256 ? 16 : 32;
     const auto thread = draw_map("One block",
                                  "A cell for each thread, with a colour for each wavefront. Gray threads are "
                                  "idle: they touch no device memory. Click one.",
-                                 fold(screen.bench.insights.block(), threads <= 16    ? 4
-                                                                     : threads <= 64  ? 8
-                                                                     : threads <= 256 ? 16
-                                                                                      : 32),
-                                 focus.thread, [&](std::uint64_t number) {
-                                     if (number >= threads) return Cell{};
-                                     if (is_blamed(focus.block, number))
-                                         return Cell{wrong_colour, std::to_string(number)};
-                                     return Cell{is_busy(focus.block * threads + number)
-                                                     ? series_colour(number / request.options.wavefront)
-                                                     : ui.colours().hover,
-                                                 std::to_string(number)};
-                                 });
+                                 fold(screen.bench.insights.block(), across), focus.thread, thread_cell);
     if (thread) focus = {focus.block, static_cast<std::uint32_t>(*thread)};
 }
 

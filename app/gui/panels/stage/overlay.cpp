@@ -42,8 +42,7 @@ bool colours_wavefronts(const Insights& insights, int closeness) {
 
 void light_touches(const Screen& screen, std::uint32_t buffer, Overlay& overlay) {
     const View& view = screen.view;
-    const lab::Result* traced = ask_trace(screen);
-    const auto* trace = traced != nullptr ? traced->insight_as<protocol::Trace>() : nullptr;
+    const auto* trace = insight_of<protocol::Trace>(ask_trace(screen));
     if (trace == nullptr) return;
     const bool by_step = view.shows(Tab::Threads, "Steps");
     const protocol::Stretch& stretch = trace->stretches[std::min(view.focus.step, trace->stretches.size() - 1)];
@@ -54,7 +53,6 @@ void light_touches(const Screen& screen, std::uint32_t buffer, Overlay& overlay)
             overlay.lit.push_back(touch.element);
     }
     std::ranges::sort(overlay.lit);
-    overlay.lit_colour = chosen_colour;
 }
 
 }  // namespace
@@ -140,7 +138,7 @@ void focus_on_writer(const Screen& screen, std::uint64_t element) {
     const lab::Result* mapped = insights.ask({protocol::Inspection::Kind::Owners});
     if (mapped == nullptr && insights.can_answer(protocol::Inspection::Kind::Owners)) return;
     screen.view.clicked_element.reset();
-    const auto* owners = mapped != nullptr ? mapped->insight_as<Owners>() : nullptr;
+    const auto* owners = insight_of<Owners>(mapped);
     if (owners == nullptr) return;
     const std::uint32_t writer = writer_of(*owners, element);
     const std::uint64_t threads = insights.block().volume();

@@ -1,10 +1,10 @@
-#include "gui/panels/stage/schedule.hpp"
-
+// A whole program's estimated schedule, to scale: a bar for each copy and launch, in a lane for each engine.
 #include <algorithm>
 #include <array>
 
 #include "estimate/schedule.hpp"
 #include "estimate/wording.hpp"
+#include "gui/panels/panels.hpp"
 
 namespace hiplab::gui {
 namespace {
@@ -17,8 +17,8 @@ constexpr std::array<std::pair<const char*, const char*>, 3> lanes{
 
 }  // namespace
 
-std::optional<std::size_t> draw_schedule(Ui& ui, const estimate::Gpu& gpu,
-                                         const std::vector<estimate::ProgramStep>& steps, std::size_t chosen) {
+std::optional<std::size_t> draw_schedule(Ui& ui, const Program::Run& run, std::size_t chosen) {
+    const std::vector<estimate::ProgramStep>& steps = run.result.timeline;
     const double all_ms = estimate::elapsed_ms(steps);
     if (all_ms == 0) return std::nullopt;
     const FontScope small(ui.fonts().small);
@@ -35,7 +35,7 @@ std::optional<std::size_t> draw_schedule(Ui& ui, const estimate::Gpu& gpu,
     }
     ImGui::SetCursorScreenPos(origin);
     const bool is_clicked = ImGui::InvisibleButton("schedule", {width, top - gap});
-    const std::string summary = estimate::describe_schedule(gpu, steps);
+    const std::string summary = estimate::describe_schedule(*run.request.gpu, steps);
     ui.record("schedule", summary);
 
     std::optional<std::size_t> clicked;

@@ -7,7 +7,6 @@
 
 #include "base/units.hpp"
 #include "gui/panels/panels.hpp"
-#include "gui/panels/stage/schedule.hpp"
 #include "lab/report/metrics.hpp"
 
 namespace hiplab::gui {
@@ -147,11 +146,9 @@ void draw_step(const Screen& screen, const Program::Run& run, const ProgramStep&
 
 bool draw_chosen_launch(const Screen& screen) {
     const Program::Run* run = shown_run(screen);
-    const std::optional<std::size_t> step = screen.view.step;
-    if (run == nullptr || !step || *step >= run->result.timeline.size() ||
-        run->result.timeline[*step].activity.kind != Kind::Launch)
-        return false;
-    draw_step(screen, *run, run->result.timeline[*step]);
+    const ProgramStep* step = run != nullptr ? run->step_at(screen.view.step) : nullptr;
+    if (step == nullptr || step->activity.kind != Kind::Launch) return false;
+    draw_step(screen, *run, *step);
     return true;
 }
 
@@ -167,27 +164,24 @@ void draw_timeline(const Screen& screen) {
     }
     const std::vector<ProgramStep>& steps = run->result.timeline;
     const auto is_launch = [](const ProgramStep& step) { return step.activity.kind == Kind::Launch; };
-    const std::string note = fmt::format(
-        "{}{}, with {} {}.", run->result.timeline_cut ? "The first " : "", format_count(steps.size(), "step"),
-        format_count(static_cast<std::uint64_t>(std::ranges::count_if(steps, is_launch))),
-        std::ranges::count_if(steps, is_launch) == 1 ? "launch" : "launches");
+    const auto launches = static_cast<std::uint64_t>(std::ranges::count_if(steps, is_launch));
+    const std::string note = fmt::format("{}{}, with {} {}.", run->result.timeline_cut ? "The first " : "",
+                                         format_count(steps.size(), "step"), format_count(launches),
+                                         launches == 1 ? "launch" : "launches");
     ImGui::SameLine();
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ui.em(0.1F));
     ui.text_within(width_left(), steps.empty() ? "Nothing reached the device." : note, ui.colours().faint,
                    ui.fonts().small);
     ui.record("timeline", note);
     if (steps.empty()) return;
-    const std::size_t first_launch =
-        static_cast<std::size_t>(std::ranges::find_if(steps, is_launch) - steps.begin());
+    const auto first_launch = static_cast<std::size_t>(std::ranges::find_if(steps, is_launch) - steps.begin());
     const std::size_t chosen = view.step.value_or(first_launch) % steps.size();
-    if (const std::optional<std::size_t> clicked = draw_schedule(ui, *run->request.gpu, steps, chosen))
-        view.step = clicked;
+    if (const std::optional<std::size_t> clicked = draw_schedule(ui, *run, chosen)) view.step = clicked;
     draw_rows(screen, *run, chosen);
     if (!bench.shows_program()) {
         // A lesson has less room here, and a tab for the figures.
         const std::string text = describe(screen, *run, steps[chosen]);
-        ui.text_within(width_left(), text, 0, ui.fonts().bold).record("chosen step");
-        return;
+        return ui.text_within(width_left(), text, 0, ui.fonts().bold).record("chosen step");
     }
     const ChildScope details("step");
     draw_step(screen, *run, steps[chosen]);

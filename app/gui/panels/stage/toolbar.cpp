@@ -25,19 +25,19 @@ std::string label_of(const Source& source) {
 }
 
 void list_sources(const Screen& screen) {
-    const auto offer = [&](const Source& source, const std::string& label) {
-        if (screen.ui.item(label, source == screen.bench.playback.pictures().source()))
+    const auto offer = [&](const Source& source, const std::string& label = {}) {
+        if (screen.ui.item(label.empty() ? label_of(source) : label,
+                           source == screen.bench.playback.pictures().source()))
             screen.bench.open_source(source);
     };
     std::error_code ignored;
     std::vector<fs::path> photos(fs::directory_iterator(photo_folder(), ignored), {});
     std::ranges::sort(photos);
     for (const fs::path& photo : photos) {
-        if (media::has_picture_extension(photo))
-            offer({Source::Kind::Still, photo}, label_of({Source::Kind::Still, photo}));
+        if (media::has_picture_extension(photo)) offer({Source::Kind::Still, photo});
     }
     ImGui::Separator();
-    offer({Source::Kind::Scene}, label_of({Source::Kind::Scene}));
+    offer({Source::Kind::Scene});
     const std::vector<media::Camera> cameras = media::find_cameras();
     for (const media::Camera& camera : cameras)
         offer({Source::Kind::Camera, camera.device}, "Camera: " + camera.name);
@@ -49,8 +49,8 @@ void list_sources(const Screen& screen) {
 void draw_source(const Screen& screen, float room) {
     Ui& ui = screen.ui;
     const Pictures& pictures = screen.bench.playback.pictures();
-    const float pause_width = ui.button_width("Pause"), gap = item_gap();
-    const float width = std::min(ui.em(11), room - (pictures.is_moving() ? pause_width + gap : 0));
+    const float pause_width = ui.button_width("Pause");
+    const float width = std::min(ui.em(11), room - (pictures.is_moving() ? pause_width + item_gap() : 0));
     ui.drop_down("Source", pictures.is_opening() ? "Opening…" : label_of(pictures.source()), width,
                  [&] { list_sources(screen); });
     if (pictures.is_moving()) {
@@ -86,15 +86,6 @@ std::string describe_inputs(const course::Variant& variant) {
     const auto random = std::ranges::find(buffers, protocol::Role::Random, &course::BufferRule::role);
     if (random == buffers.end()) return "Inputs of zeros";
     return info_of(random->type).is_real ? "Random inputs from −1 to 1" : "Random inputs from 0 to 255";
-}
-
-void save_output(Workbench& bench, const fs::path& file) {
-    bench.notice.attempt([&] {
-        const lab::Result* result = bench.results.pictured();
-        if (result == nullptr || result->outputs.empty()) throw InputError("there is no output to save.");
-        lab::save_png(*result, file);
-        bench.notice = {"Saved " + file.string()};
-    });
 }
 
 }  // namespace
@@ -134,8 +125,13 @@ void ask_for_program(const Screen& screen) {
 }
 
 void ask_to_save(const Screen& screen) {
-    screen.view.files.ask_to_save("Save the output", screen.bench.request().lesson->id + ".png",
-                                  [&bench = screen.bench](const fs::path& file) { save_output(bench, file); });
+    const auto save = [&bench = screen.bench](const fs::path& file) {
+        const lab::Result* result = bench.results.pictured();
+        if (result == nullptr || result->outputs.empty()) throw InputError("there is no output to save.");
+        lab::save_png(*result, file);
+        bench.notice = {"Saved " + file.string()};
+    };
+    screen.view.files.ask_to_save("Save the output", screen.bench.request().lesson->id + ".png", save);
 }
 
 void draw_toolbar(const Screen& screen) {
@@ -144,15 +140,11 @@ void draw_toolbar(const Screen& screen) {
     const float right = ui.buttons_width({"Open…", "Save…", full_screen});
     const float room = width_left() - right - item_gap();
     const bool takes_picture = bench.request().lesson->takes_picture();
-    if (takes_picture && bench.playback.is_animated()) {
-        draw_source(screen, room - ui.em(8));
-        ImGui::SameLine();
+    if (takes_picture) draw_source(screen, room - (bench.playback.is_animated() ? ui.em(8) : 0));
+    if (bench.playback.is_animated()) {
+        if (takes_picture) ImGui::SameLine();
         draw_animation(screen, width_left() - right - item_gap());
-    } else if (takes_picture) {
-        draw_source(screen, room);
-    } else if (bench.playback.is_animated()) {
-        draw_animation(screen, room);
-    } else {
+    } else if (!takes_picture) {
         ImGui::AlignTextToFramePadding();
         ui.text_within(room, describe_inputs(*bench.request().variant), ui.colours().faint);
     }

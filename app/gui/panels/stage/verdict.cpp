@@ -37,28 +37,6 @@ void draw_sign(Ui& ui, Sign sign, ImU32 colour) {
     ImGui::SameLine();
 }
 
-}  // namespace
-
-void draw_headline(Ui& ui, Sign sign, ImU32 colour, const std::string& headline) {
-    draw_sign(ui, sign, colour);
-    ui.text(headline, colour, ui.fonts().heading).record("verdict");
-}
-
-void draw_explanation(Ui& ui, const std::string& text, const std::string& reason) {
-    const StyleScope tight(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
-    const ChildScope child("explanation");
-    if (!reason.empty()) ui.paragraph(reason, 0, ui.fonts().small).record("reason");
-    ui.paragraph(text, reason.empty() ? 0 : ui.colours().faint, ui.fonts().small).record("explanation");
-}
-
-void draw_beside_headline(Ui& ui, std::string_view name, const std::string& text, float spared_width) {
-    ImGui::SameLine(0, ui.em(0.9F));
-    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ui.em(0.22F));
-    ui.text_within(width_left() - spared_width, text).record(name);
-}
-
-namespace {
-
 std::string describe_progress(const protocol::Progress& progress) {
     switch (progress.phase) {
         case protocol::Phase::Preparing: return "Preparing the device and the inputs.";
@@ -187,6 +165,24 @@ void draw_gate(const Screen& screen) {
 
 }  // namespace
 
+void draw_headline(Ui& ui, Sign sign, ImU32 colour, const std::string& headline) {
+    draw_sign(ui, sign, colour);
+    ui.text(headline, colour, ui.fonts().heading).record("verdict");
+}
+
+void draw_explanation(Ui& ui, const std::string& text, const std::string& reason) {
+    const StyleScope tight(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
+    const ChildScope child("explanation");
+    if (!reason.empty()) ui.paragraph(reason, 0, ui.fonts().small).record("reason");
+    ui.paragraph(text, reason.empty() ? 0 : ui.colours().faint, ui.fonts().small).record("explanation");
+}
+
+void draw_beside_headline(Ui& ui, std::string_view name, const std::string& text, float spared_width) {
+    ImGui::SameLine(0, ui.em(0.9F));
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ui.em(0.22F));
+    ui.text_within(width_left() - spared_width, text).record(name);
+}
+
 ImU32 verdict_colour(const Ui& ui, const lab::Result& result) {
     if (result.is_correct()) return ui.colours().good;
     const bool undecided = result.trouble ? result.trouble->cause == lab::Trouble::Cause::Cancelled
@@ -228,8 +224,7 @@ void draw_verdict(const Screen& screen) {
                   colour, lab::summarise(*result));
     draw_time(ui, *result);
     if (result->awaits_verdict && !bench.playback.is_playing()) draw_cancel(screen);
-    const bool outdated = bench.launches.is_stale() && !result->was_cancelled();
-    if (outdated)
+    if (bench.launches.is_stale() && !result->was_cancelled())
         return draw_explanation(
             ui, "This is an earlier launch. Press Launch to run the settings that you have now.", "");
     std::string reason = describe_flaw(bench, *result);

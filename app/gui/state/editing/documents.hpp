@@ -41,7 +41,7 @@ class Documents {
 public:
     // Edits of lessons' kernels are kept under `folder`.
     Documents(std::filesystem::path folder, Notice& notice, const std::function<void()>& wake)
-        : folder_(std::move(folder)), notice_(notice), wake_(wake), watch_(wake) {}
+        : folder_(std::move(folder)), notice_(notice), watch_(wake), opener_(wake) {}
     ~Documents() { save_all(); }
 
     // A document lasts as long as the window. The first of these throws InputError.
@@ -67,10 +67,9 @@ private:
 
     std::filesystem::path folder_;
     Notice& notice_;
-    std::function<void()> wake_;
     std::list<Document> documents_;
     FileWatch watch_;
-    lab::Worker opener_{wake_};
+    lab::Worker opener_;
 };
 
 }  // namespace hiplab::gui

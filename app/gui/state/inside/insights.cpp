@@ -82,7 +82,7 @@ Insights::Counts Insights::counts() {
     if (sample == nullptr || !lab::is_worth_counting_in_full(subject_, *sample, lab::Patience::TimeLimit))
         return {sample, sample != nullptr};
     const lab::Result* counted = ask({Kind::Count});
-    const auto* exact = counted != nullptr ? counted->insight_as<protocol::Profile>() : nullptr;
+    const auto* exact = insight_of<protocol::Profile>(counted);
     return {exact != nullptr ? exact : sample, counted != nullptr};
 }
 

@@ -10,6 +10,12 @@
 
 namespace hiplab::gui {
 
+// Null if there is no result yet, or it has no such answer.
+template <class Answer>
+const Answer* insight_of(const lab::Result* result) {
+    return result != nullptr ? result->insight_as<Answer>() : nullptr;
+}
+
 class Insights {
 public:
     explicit Insights(const std::function<void()>& wake) : launcher_({}, wake), wake_(wake), benchmark_(wake) {}
@@ -27,8 +33,7 @@ public:
     const lab::Result* ask(const protocol::Inspection& inspection);
     template <class Answer>
     const Answer* ask_for(const protocol::Inspection& inspection) {
-        const lab::Result* result = ask(inspection);
-        return result != nullptr ? result->insight_as<Answer>() : nullptr;
+        return insight_of<Answer>(ask(inspection));
     }
     struct Counts {
         const protocol::Profile* profile = nullptr;  // A sample's, until the exact ones come.

@@ -66,7 +66,7 @@ std::optional<std::size_t> draw_bins(Ui& ui, const Preview& preview, const Previ
         };
         const auto lit = std::ranges::lower_bound(overlay.lit, preview.element(first));
         if (lit != overlay.lit.end() && *lit < preview.element(end))
-            fill(from.y, to.y, with_alpha(overlay.lit_colour, 0.6F));
+            fill(from.y, to.y, with_alpha(chosen_colour, 0.6F));
         if (ImGui::IsItemHovered() && ImGui::GetMousePos().x >= left && ImGui::GetMousePos().x < right) {
             pointed = cell;
             fill(from.y, to.y, with_alpha(ui.colours().text, 0.3F));

@@ -109,14 +109,14 @@ void draw_lit(const Ui& ui, const Preview& preview, const Placement& place, cons
                             row = cell / preview.columns;
         const auto x = static_cast<double>(cell % preview.columns), y = static_cast<double>(row);
         const ImVec2 from = place.to_screen(x, y) - grow, to = place.to_screen(x + 1, y + 1) + grow;
-        canvas.AddRectFilled(from, to, with_alpha(overlay.lit_colour, is_tiny ? 1 : 0.55F));
+        canvas.AddRectFilled(from, to, with_alpha(chosen_colour, is_tiny ? 1 : 0.55F));
         first = {std::min(first.x, from.x), std::min(first.y, from.y)};
         last = {std::max(last.x, to.x), std::max(last.y, to.y)};
     }
     // A speck would be lost in the picture.
     if (last.x < first.x || std::max(last.x - first.x, last.y - first.y) > ui.em(0.6F)) return;
     canvas.AddCircle((first + last) * 0.5F, ui.em(0.65F), IM_COL32_BLACK, 20, ui.theme.em / 4);
-    canvas.AddCircle((first + last) * 0.5F, ui.em(0.65F), overlay.lit_colour, 20, ui.theme.em / 8);
+    canvas.AddCircle((first + last) * 0.5F, ui.em(0.65F), chosen_colour, 20, ui.theme.em / 8);
 }
 
 // A line wherever two neighbours were written by different blocks. If the blocks are so small or so

@@ -13,8 +13,8 @@ struct Viewpoint {
     double zoom = 1;                        // 1 fits the whole buffer.
     double centre_x = 0.5, centre_y = 0.5;  // As shares of its width and height.
     std::optional<std::size_t> pointed_cell;
-    int closeness =
-        0;  // From 0, where single cells cannot be seen, to 2, where they have room for a thread's number.
+    // From 0, where single cells cannot be seen, to 2, where they have room for a thread's number.
+    int closeness = 0;
 };
 
 // What is drawn over the data.
@@ -26,7 +26,6 @@ struct Overlay {
     std::function<ImU32(Owner owner, int closeness)> colour_of;  // Without this, blocks are only outlined.
     Bytes source;                    // The colours are worked out again when this changes.
     std::vector<std::uint64_t> lit;  // Elements, in order.
-    ImU32 lit_colour = 0;
 };
 
 // What moves the viewpoint: the wheel and dragging, only the wheel, or whoever draws the view.

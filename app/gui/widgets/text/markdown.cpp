@@ -9,8 +9,8 @@
 namespace hiplab::gui {
 namespace {
 
-using Block = MarkdownView::Block;
-using Style = MarkdownView::Span::Style;
+using Block = MarkdownBlock;
+using Style = Block::Style;
 
 struct Parser {
     std::vector<Block> blocks;
@@ -35,7 +35,7 @@ struct Parser {
             next.depth = static_cast<int>(lists.size());
             blocks.push_back(std::exchange(next, {}));
         }
-        std::vector<MarkdownView::Span>& spans = blocks.back().spans;
+        std::vector<Block::Span>& spans = blocks.back().spans;
         if (spans.empty() || spans.back().style != styles.back()) spans.push_back({styles.back()});
         spans.back().text += text;
     }
@@ -140,15 +140,13 @@ std::vector<Block> parse_markdown(const std::string& source) {
     return parser.blocks;
 }
 
-void MarkdownView::draw(Ui& ui, const std::string& source) {
-    if (source != source_) {
-        source_ = source;
-        blocks_ = parse_markdown(source);
-    }
-    for (const Block& block : blocks_) {
+Ui::Drawn draw_markdown(Ui& ui, const std::string& source) {
+    const GroupScope group;
+    for (const Block& block : parse_markdown(source)) {
         if (block.kind == Block::Kind::Title || block.kind == Block::Kind::Heading) ImGui::Spacing();
         block.kind == Block::Kind::Code ? draw_code(ui, block) : draw_prose(ui, block);
     }
+    return {ui, source};
 }
 
 }  // namespace hiplab::gui

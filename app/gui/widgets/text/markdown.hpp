@@ -5,28 +5,22 @@
 
 namespace hiplab::gui {
 
-class MarkdownView {
-public:
+struct MarkdownBlock {
+    enum class Kind : std::uint8_t { Paragraph, Title, Heading, Code };
+    enum class Style : std::uint8_t { Plain, Bold, Italic, Code };
     struct Span {
-        enum class Style : std::uint8_t { Plain, Bold, Italic, Code };
         Style style;
         std::string text;
     };
-    struct Block {
-        enum class Kind : std::uint8_t { Paragraph, Title, Heading, Code };
-        Kind kind = Kind::Paragraph;
-        int depth = 0;       // Of the lists around it.
-        std::string marker;  // "1." or a bullet, for the first block of a list's item.
-        std::vector<Span> spans;
-    };
 
-    void draw(Ui& ui, const std::string& source);
-
-private:
-    std::string source_;
-    std::vector<Block> blocks_;
+    Kind kind = Kind::Paragraph;
+    int depth = 0;       // Of the lists around it.
+    std::string marker;  // "1." or a bullet, for the first block of a list's item.
+    std::vector<Span> spans;
 };
 
-std::vector<MarkdownView::Block> parse_markdown(const std::string& source);
+std::vector<MarkdownBlock> parse_markdown(const std::string& source);
+// As one item.
+Ui::Drawn draw_markdown(Ui& ui, const std::string& source);
 
 }  // namespace hiplab::gui
