@@ -140,11 +140,15 @@ void draw_toolbar(const Screen& screen) {
     const float right = ui.buttons_width({"Open…", "Save…", full_screen});
     const float room = width_left() - right - item_gap();
     const bool takes_picture = bench.request().lesson->takes_picture();
-    if (takes_picture) draw_source(screen, room - (bench.playback.is_animated() ? ui.em(8) : 0));
-    if (bench.playback.is_animated()) {
-        if (takes_picture) ImGui::SameLine();
+    if (takes_picture && bench.playback.is_animated()) {
+        draw_source(screen, room - ui.em(8));
+        ImGui::SameLine();
         draw_animation(screen, width_left() - right - item_gap());
-    } else if (!takes_picture) {
+    } else if (takes_picture) {
+        draw_source(screen, room);
+    } else if (bench.playback.is_animated()) {
+        draw_animation(screen, room);
+    } else {
         ImGui::AlignTextToFramePadding();
         ui.text_within(room, describe_inputs(*bench.request().variant), ui.colours().faint);
     }
