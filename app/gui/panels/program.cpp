@@ -28,15 +28,10 @@ std::vector<Finding> findings_and_notes(const protocol::Report& report) {
     return all;
 }
 
-const protocol::Activity* chosen_step(const Screen& screen, const Program::Run& run) {
-    const std::optional<std::size_t> step = screen.view.step;
-    return step && *step < run.result.timeline.size() ? &run.result.timeline[*step].activity : nullptr;
-}
-
 void add_costs(const Screen& screen, const Program::Run& run, std::string_view text, Annotations& annotations) {
-    const protocol::Activity* step = chosen_step(screen, run);
-    if (step != nullptr && step->profile && text.find(step->name) != std::string::npos)
-        annotations.margin = cost_margin(*step->profile);
+    const estimate::ProgramStep* step = run.step_at(screen.view.step);
+    if (step != nullptr && step->activity.profile && text.find(step->activity.name) != std::string::npos)
+        annotations.margin = cost_margin(*step->activity.profile);
 }
 
 Annotations annotate(const Screen& screen, const Document& document) {
@@ -47,12 +42,11 @@ Annotations annotate(const Screen& screen, const Document& document) {
     const auto built = run->texts.find(&document);
     Annotations annotations{built != run->texts.end() ? built->second : document.file().original()};
     for (Finding& finding : findings_and_notes(run->result.report)) {
-        if (program.find(finding.file) != &document) continue;
-        annotations.findings.push_back(std::move(finding));
+        if (program.find(finding.file) == &document) annotations.findings.push_back(std::move(finding));
     }
-    if (const protocol::Activity* step = chosen_step(screen, *run);
-        step != nullptr && program.find(step->file) == &document)
-        annotations.spotlight = step->line;
+    if (const auto* step = run->step_at(screen.view.step);
+        step != nullptr && program.find(step->activity.file) == &document)
+        annotations.spotlight = step->activity.line;
     // Counts name lines but not files, so they are placed only where there is no doubt.
     if (program.files().size() == 1) add_costs(screen, *run, document.buffer.text(), annotations);
     return annotations;
@@ -77,10 +71,9 @@ void list_findings(const Screen& screen, const Program::Run& run) {
         ui.text(run.result.warnings, ui.colours().faint, ui.fonts().code);
     }
     if (run.result.report.findings.empty() && run.result.ending) {
-        ui.paragraph(run.request.options.check
-                         ? "The check found nothing."
-                         : "Check was off, so a fault that gives the right answer went unseen.",
-                     ui.colours().faint, ui.fonts().small);
+        ui.note(run.request.options.check
+                    ? "The check found nothing."
+                    : "Check was off, so a fault that gives the right answer went unseen.");
     }
 }
 
@@ -148,7 +141,7 @@ void annotate_variant_step(const Screen& screen, Annotations& annotations) {
     const Program::Run* run = shown_run(screen);
     if (run == nullptr || screen.bench.insights.estimated()->request.variant->source != annotations.text)
         return;
-    if (const protocol::Activity* step = chosen_step(screen, *run)) annotations.spotlight = step->line;
+    if (const auto* step = run->step_at(screen.view.step)) annotations.spotlight = step->activity.line;
     add_costs(screen, *run, annotations.text, annotations);
 }
 
@@ -174,15 +167,13 @@ void draw_program_source(const Screen& screen) {
     Ui& ui = screen.ui;
     Program& program = screen.bench.program;
     const bool is_main = &shown_file(screen) == program.files().front();
-    const float gap = ImGui::GetStyle().ItemSpacing.x;
     const char* other = is_main ? "Open…" : "Remove";
-    const float buttons = ui.button_width("Add a file…") + ui.button_width(other) + gap;
-    ui.drop_down("File", name_of(shown_file(screen)), ImGui::GetContentRegionAvail().x - buttons - gap, [&] {
+    const float buttons = ui.buttons_width({"Add a file…", other});
+    ui.drop_down("File", name_of(shown_file(screen)), width_left() - buttons - item_gap(), [&] {
         for (Document* document : program.files()) {
-            ImGui::PushID(document);
+            const IdScope id(document);
             if (ui.item(name_of(*document), document == screen.view.program_file))
                 screen.view.program_file = document;
-            ImGui::PopID();
         }
     });
     ImGui::SameLine();
@@ -207,11 +198,7 @@ void draw_program_controls(const Screen& screen) {
     Program& program = screen.bench.program;
     const auto row = [&](const char* name, const char* meaning, std::string& value, const char* example,
                          float height) {
-        const float left = ImGui::GetCursorPosX();
-        ImGui::AlignTextToFramePadding();
-        ui.term(name, meaning);
-        ImGui::SameLine();
-        ImGui::SetCursorPosX(left + ui.em(5.2F));
+        ui.term_label(name, meaning, ui.em(5.2F));
         return ui.field(name, value, example, {-FLT_MIN, height});
     };
     bool runs =

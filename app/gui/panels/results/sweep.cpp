@@ -7,7 +7,6 @@
 
 #include "base/units.hpp"
 #include "gui/panels/panels.hpp"
-#include "gui/panels/results/benchmark.hpp"
 #include "gui/widgets/data/bar_chart.hpp"
 #include "gui/widgets/data/plots.hpp"
 #include "lab/report/wording.hpp"
@@ -133,9 +132,9 @@ void draw_sweep(const Screen& screen) {
     auto& [ui, bench, view] = screen;
     Insights& insights = bench.insights;
     if (!insights.can_sweep()) {
-        return ui.paragraph(
+        return void(ui.paragraph(
             "A sweep tries other launches of a kernel, and this lesson's programs choose their own.",
-            ui.colours().faint);
+            ui.colours().faint));
     }
     const std::vector<std::pair<std::string, std::string>> axes{
         {"Blocks", "Every block shape of powers of two. Lighter is faster."},
@@ -166,18 +165,8 @@ void draw_sweep(const Screen& screen) {
     if (insights.sweep() == nullptr) return;
 
     const Sweep& sweep = *insights.sweep();
-    const lab::Request& base = sweep.points.front().request;
-    const std::string setting =
-        sweep.over == Sweep::Over::Variants
-            ? "size " + lab::describe_size(base)
-            : base.variant->title +
-                  (sweep.over == Sweep::Over::Blocks ? ", size " + lab::describe_size(base) : "");
-    const std::string note = fmt::format(
-        "{} ({}). {}",
-        sweep.is_measured() ? "Measured " + base.device.where() : "Estimated for " + base.gpu->label(), setting,
-        insights.is_sweeping() ? "Working…" : lab::conclude(sweep));
-    ui.paragraph(note, ui.colours().faint, ui.fonts().small);
-    ui.record("sweep note", note);
+    ui.note(describe_origin(sweep) + (insights.is_sweeping() ? "Working…" : lab::conclude(sweep)))
+        .record("sweep note");
     const Point* pointed = sweep.over == Sweep::Over::Blocks  ? draw_blocks(ui, sweep, bench.request().block)
                            : sweep.over == Sweep::Over::Sizes ? draw_sizes(ui, sweep)
                                                               : draw_variants(ui, sweep);
