@@ -14,8 +14,8 @@ Number::Number(std::string_view argument) : value{std::string(argument)} {
 }
 
 std::vector<PassRule> Variant::passes() const {
-    return kernel() != nullptr && !kernel()->passes.empty() ? kernel()->passes
-                                                            : std::vector{PassRule{task.kernel}};
+    if (kernel() != nullptr && !kernel()->passes.empty()) return kernel()->passes;
+    return {PassRule{task.kernel}};
 }
 
 std::optional<std::uint32_t> Task::find_buffer(std::string_view name) const {

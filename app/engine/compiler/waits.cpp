@@ -75,7 +75,9 @@ std::vector<BasicBlock*> blocks_in_order(Function& step, const LoopInfo& loops) 
         places.emplace(std::move(place), block);
     }
     const auto ordered = make_second_range(places);
-    return {ordered.begin(), ordered.end()};
+    std::vector<BasicBlock*> blocks;
+    llvm::copy(ordered, std::back_inserter(blocks));
+    return blocks;
 }
 
 std::vector<CallInst*> order_waits(Function& step, bool every_loop) {
