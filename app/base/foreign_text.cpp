@@ -47,8 +47,7 @@ std::size_t columns_of(std::string_view text) {
 std::string csv_text(std::string_view text) {
     const std::string_view start = trim(text).substr(0, 1);
     const bool is_like_formula = start.find_first_of("=+-@") == 0 || text.find_first_of("\t\r") == 0;
-    std::string cell = is_like_formula ? "'" : "";
-    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+    const std::string cell = (is_like_formula ? "'" : "") + replace_all(std::string(text), "\"", "\"\"");
     // Some spreadsheets split at semicolons and tabs too.
     return cell.find_first_of(",;\t\"\n\r") == std::string::npos ? cell : '"' + cell + '"';
 }

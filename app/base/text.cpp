@@ -58,6 +58,12 @@ std::string lower_case(std::string_view text) {
     return lower;
 }
 
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+    for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+        text.replace(at, from.size(), to);
+    return text;
+}
+
 std::string last_line(std::string_view text) { return std::string(trim(split(trim(text), '\n').back())); }
 
 std::string nearest_name(std::string_view typed, const std::vector<std::string>& names) {

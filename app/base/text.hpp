@@ -1,6 +1,7 @@
 // Small operations on text that several parts need.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,8 +13,17 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
+inline bool equal_in_any_case(std::string_view a, std::string_view b) { return lower_case(a) == lower_case(b); }
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
 // The last line that is not blank: where programs usually say why they gave up.
 std::string last_line(std::string_view text);
+
+// A text for each item, such as its name.
+std::vector<std::string> texts_of(const auto& items, const auto& text_of) {
+    std::vector<std::string> texts;
+    for (const auto& item : items) texts.emplace_back(std::invoke(text_of, item));
+    return texts;
+}
 
 // Of `names`, which must not be empty, the one that takes the fewest edits to reach.
 std::string nearest_name(std::string_view typed, const std::vector<std::string>& names);

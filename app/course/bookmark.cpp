@@ -15,10 +15,8 @@ using Kind = Page::Kind;
 // Chats and slides put quotes round a line, and no-break spaces in it.
 std::string tidy(std::string_view line) {
     std::string text(line);
-    for (const std::string_view mark : {"\u00a0", "“", "”", "‘", "’", "\"", "'", "`", "\t", "\r", "\n"}) {
-        for (std::size_t at = 0; (at = text.find(mark, at)) != std::string::npos;)
-            text.replace(at, mark.size(), " ");
-    }
+    for (const std::string_view mark : {"\u00a0", "“", "”", "‘", "’", "\"", "'", "`", "\t", "\r", "\n"})
+        text = replace_all(text, mark, " ");
     return std::string(trim(text));
 }
 

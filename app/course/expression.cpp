@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/errors.hpp"
+#include "base/text.hpp"
 
 namespace hiplab::course {
 namespace {
@@ -49,9 +50,7 @@ double Expression::evaluate(const Variables& variables) const {
 
 std::vector<std::string> Expression::names() const {
     return parse(text, {}, [](Parser& parser) {
-        std::vector<std::string> used;
-        for (const auto& [name, value] : parser.GetUsedVar()) used.push_back(name);
-        return used;
+        return texts_of(parser.GetUsedVar(), &mu::varmap_type::value_type::first);
     });
 }
 

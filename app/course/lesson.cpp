@@ -12,14 +12,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_named(std::string_view id, std::string_view typed) { return lower_case(id) == lower_case(typed); }
-
 template <class T>
 const T& find_by_id(const std::vector<T>& items, std::string_view kind, std::string_view name,
                     const auto& id_of) {
     std::vector<std::string> ids;
     for (const T& item : items) {
-        if (is_named(ids.emplace_back(std::invoke(id_of, item)), name)) return item;
+        if (equal_in_any_case(ids.emplace_back(std::invoke(id_of, item)), name)) return item;
     }
     throw InputError(unknown_name_message(kind, name, ids));
 }
@@ -27,10 +25,10 @@ const T& find_by_id(const std::vector<T>& items, std::string_view kind, std::str
 std::vector<fs::path> lessons_in(const fs::path& given) {
     std::error_code ignored;
     const fs::path folder = fs::weakly_canonical(given, ignored);
-    if (fs::exists(folder / "lesson.toml", ignored)) return {folder};
+    if (is_there(folder / "lesson.toml")) return {folder};
     std::vector<fs::path> found;
     for (const auto& entry : fs::directory_iterator(folder, ignored)) {
-        if (fs::exists(entry.path() / "lesson.toml", ignored)) found.push_back(entry.path());
+        if (is_there(entry.path() / "lesson.toml")) found.push_back(entry.path());
     }
     return found;
 }
@@ -51,7 +49,7 @@ fs::path Lesson::find_picture(const std::string& name) const {
 
 std::shared_ptr<const Variant> Lesson::variant(std::string_view name) const {
     for (const Exercise& each : guide.exercises) {
-        if (is_named(each.id, name)) return each.starter;
+        if (equal_in_any_case(each.id, name)) return each.starter;
     }
     return find_by_id(variants, "variant", name, &Variant::id);
 }
@@ -85,14 +83,14 @@ std::vector<fs::path> find_lessons(const std::vector<fs::path>& places) {
     for (const fs::path& given : places) {
         std::vector<fs::path> more = lessons_in(given);
         if (more.empty()) more = lessons_in(given / "lessons");
-        if (std::error_code ignored; more.empty()) {
-            throw InputError(given.string() + (fs::is_directory(given, ignored)
+        if (more.empty()) {
+            throw InputError(given.string() + (is_folder(given)
                                                    ? " has no lesson.toml, and no folder in it has one."
                                                    : " is not a folder."));
         }
         for (fs::path& folder : more) {
             std::erase_if(folders, [&](const fs::path& old) {
-                return is_named(old.filename().string(), folder.filename().string());
+                return equal_in_any_case(old.filename().string(), folder.filename().string());
             });
             folders.push_back(std::move(folder));
         }
@@ -108,7 +106,9 @@ Course::Course(const fs::path& data, const std::vector<fs::path>& extra, std::st
     }
     places.insert(places.end(), extra.begin(), extra.end());
     std::vector<fs::path> folders = find_lessons(places);
-    const auto is_wanted = [&](const fs::path& folder) { return is_named(folder.filename().string(), only); };
+    const auto is_wanted = [&](const fs::path& folder) {
+        return equal_in_any_case(folder.filename().string(), only);
+    };
     if (std::ranges::any_of(folders, is_wanted)) std::erase_if(folders, std::not_fn(is_wanted));
     for (const fs::path& folder : folders) {
         try {
@@ -122,7 +122,7 @@ Course::Course(const fs::path& data, const std::vector<fs::path>& extra, std::st
 
 std::shared_ptr<const Lesson> Course::lesson(std::string_view name) const {
     for (const auto& [id, mistake] : mistakes) {
-        if (is_named(id, name)) throw InputError(mistake);
+        if (equal_in_any_case(id, name)) throw InputError(mistake);
     }
     return find_by_id(lessons, "lesson", name, &Lesson::id);
 }

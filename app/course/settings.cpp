@@ -26,12 +26,12 @@ std::optional<T> parse_number(std::string_view text) {
     return error == std::errc() ? number : std::numeric_limits<T>::max();
 }
 
-std::string plain_shape(protocol::Dim3 shape) {
-    return std::regex_replace(format_shape(shape), std::regex("×"), "x");
-}
+std::string plain_shape(protocol::Dim3 shape) { return replace_all(format_shape(shape), "×", "x"); }
 
 void set_word(const std::string& key, const std::string& value, const Lesson& lesson, Settings& settings) {
-    if (key == "size") {
+    if (key == "variant") {
+        settings.variant = lesson.variant(value)->id;
+    } else if (key == "size") {
         settings.size = lower_case(value) == "small" ? lesson.small_size : parse_size(value, lesson);
     } else if (key == "block") {
         settings.block = parse_shape(value);
@@ -73,11 +73,7 @@ Settings parse_settings(std::string_view line, const Lesson& lesson, Settings ba
     std::ranges::stable_partition(words, [](const auto& word) { return word.first == "variant"; });
     for (const auto& [key, value] : words) {
         try {
-            if (key == "variant") {
-                base.variant = lesson.variant(value)->id;
-            } else {
-                set_word(key, value, lesson, base);
-            }
+            set_word(key, value, lesson, base);
         } catch (const InputError& error) {
             throw InputError(fmt::format("{}={}: {}", key, value, error.what()));
         }
@@ -105,10 +101,7 @@ std::string to_line(const Settings& settings, const Lesson& lesson) {
 
 std::vector<std::uint64_t> parse_lengths(std::string_view text, std::size_t most, std::string_view example) {
     // People copy shapes from our own output, which writes the multiplication sign.
-    std::string plain = lower_case(text);
-    constexpr std::string_view times = "×";
-    for (std::size_t at = 0; (at = plain.find(times, at)) != std::string::npos;)
-        plain.replace(at, times.size(), "x");
+    const std::string plain = replace_all(lower_case(text), "×", "x");
 
     std::vector<std::uint64_t> lengths;
     for (const std::string_view part : split(plain, 'x')) {
@@ -154,7 +147,7 @@ void set_knob(std::string_view id, std::string_view value, const Variant& varian
     std::vector<std::string> ids;
     for (const Knob& knob : variant.knobs) {
         ids.push_back(knob.id);
-        if (lower_case(knob.id) != lower_case(trim(id))) continue;
+        if (!equal_in_any_case(knob.id, trim(id))) continue;
         const std::optional<double> number = parse_real(value);
         if (!number || !(*number >= knob.min && *number <= knob.max) ||
             (knob.is_whole && *number != std::floor(*number))) {

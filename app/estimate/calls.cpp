@@ -45,29 +45,37 @@ Estimate estimate_passes(const Gpu& gpu, const protocol::KernelCall& call,
     return sum;
 }
 
-Estimate estimate_gemm(const Gpu& gpu, double n) {
-    // Small matrices have too few tiles to fill the chip.
-    const double gflops = gpu.gemm_gflops * n * n / (n * n + gpu.gemm_half_rate_size * gpu.gemm_half_rate_size);
-    const std::vector<Term> terms{{Limit::Launch, gpu.library_call_us / 1e3},
-                                  {Limit::Library, 2 * n * n * n / gflops / 1e6}};
-    return {
-        .kernel_ms = terms[0].milliseconds + terms[1].milliseconds,
-        .limit = Limit::Library,
-        .reason = fmt::format("At this size the library reaches about {:.0f}% of its best rate of {} GFLOP/s.",
-                              100 * gflops / gpu.gemm_gflops, format_figure(gpu.gemm_gflops)),
-        .terms = terms};
+Estimate library_estimate(double call_us, double work_ms, std::string reason) {
+    return {.kernel_ms = call_us / 1e3 + work_ms,
+            .limit = Limit::Library,
+            .reason = std::move(reason),
+            .terms = {{Limit::Launch, call_us / 1e3}, {Limit::Library, work_ms}}};
 }
 
-Estimate estimate_moving(const Gpu& gpu, double bytes) {
+Estimate estimate_routine(const Gpu& gpu, const protocol::LibraryCall& call, double bytes) {
+    if (protocol::find_routine(call.routine).is_matrix_product) {
+        const double n = std::ranges::find_if_not(call.arguments, &protocol::Argument::is_buffer)->value;
+        // Small matrices have too few tiles to fill the chip.
+        const double gflops =
+            gpu.gemm_gflops * n * n / (n * n + gpu.gemm_half_rate_size * gpu.gemm_half_rate_size);
+        return library_estimate(
+            gpu.library_call_us, 2 * n * n * n / gflops / 1e6,
+            fmt::format("At this size the library reaches about {:.0f}% of its best rate of {} GFLOP/s.",
+                        100 * gflops / gpu.gemm_gflops, format_figure(gpu.gemm_gflops)));
+    }
     const bool is_cached = bytes <= gpu.cache_bytes / 2;
-    const std::vector<Term> terms{
-        {Limit::Launch, gpu.launch_us / 1e3},
-        {Limit::Library, bytes / (is_cached ? gpu.cache_gb_per_s : gpu.memory_gb_per_s) / 1e6}};
-    return {.kernel_ms = terms[0].milliseconds + terms[1].milliseconds,
-            .limit = Limit::Library,
-            .reason = fmt::format("The library moves its {} at about the full rate of {}.", format_bytes(bytes),
-                                  is_cached ? "the cache" : "device memory"),
-            .terms = terms};
+    return library_estimate(gpu.launch_us, bytes / (is_cached ? gpu.cache_gb_per_s : gpu.memory_gb_per_s) / 1e6,
+                            fmt::format("The library moves its {} at about the full rate of {}.",
+                                        format_bytes(bytes), is_cached ? "the cache" : "device memory"));
+}
+
+Estimate with_copies(const Gpu& gpu, const std::vector<protocol::Buffer>& buffers, Estimate estimate) {
+    for (const protocol::Buffer& buffer : buffers) {
+        const auto bytes = static_cast<double>(buffer.bytes());
+        if (is_input(buffer.role)) estimate.upload_ms += pageable_copy_ms(gpu, bytes, false);
+        if (buffer.role == protocol::Role::Output) estimate.download_ms += pageable_copy_ms(gpu, bytes, true);
+    }
+    return estimate;
 }
 
 }  // namespace
@@ -75,20 +83,12 @@ Estimate estimate_moving(const Gpu& gpu, double bytes) {
 Estimate estimate_call(const Gpu& gpu, const protocol::KernelCall& call,
                        const std::vector<protocol::Buffer>& buffers,
                        const std::vector<protocol::Demand>& demands) {
-    Estimate estimate = estimate_passes(gpu, call, demands);
-    add_copies(gpu, buffers, estimate);
-    return estimate;
+    return with_copies(gpu, buffers, estimate_passes(gpu, call, demands));
 }
 
 Estimate estimate_call(const Gpu& gpu, const protocol::LibraryCall& call,
                        const std::vector<protocol::Buffer>& buffers, double bytes) {
-    Estimate estimate =
-        protocol::find_routine(call.routine).is_matrix_product
-            ? estimate_gemm(gpu,
-                            std::ranges::find_if_not(call.arguments, &protocol::Argument::is_buffer)->value)
-            : estimate_moving(gpu, bytes);
-    add_copies(gpu, buffers, estimate);
-    return estimate;
+    return with_copies(gpu, buffers, estimate_routine(gpu, call, bytes));
 }
 
 }  // namespace hiplab::estimate

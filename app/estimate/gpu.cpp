@@ -74,8 +74,7 @@ Gpu load_gpu(const std::filesystem::path& file) {
     std::vector<std::string> keys{"name", "calibrated", "source", "median_error"};
     for (const Field& field : fields) keys.emplace_back(field.key);
     table.allow_only(keys);
-    Gpu gpu{file.stem(), table.text("name"), table.flag("calibrated"),
-            table.has("source") ? table.text("source") : ""};
+    Gpu gpu{file.stem(), table.text("name"), table.flag("calibrated"), table.text_or("source")};
     for (const Field& field : fields) {
         if (field.fallback != nullptr && !table.has(field.key)) {
             gpu.*field.member = gpu.*field.fallback * field.share;
@@ -124,8 +123,7 @@ Gpu find_gpu(const std::string& id_or_file) {
         if (gpu.id == lower_case(id_or_file)) return gpu;
         ids.push_back(gpu.id);
     }
-    std::error_code ignored;
-    if (id_or_file.find_first_of("/.") != std::string::npos || std::filesystem::exists(id_or_file, ignored))
+    if (id_or_file.find_first_of("/.") != std::string::npos || is_there(id_or_file))
         return load_gpu(id_or_file);
     throw InputError(unknown_name_message("GPU", id_or_file, ids));
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "estimate/constants.hpp"
 #include "estimate/wording.hpp"
 
 namespace hiplab::estimate {
@@ -211,11 +210,6 @@ Occupancy find_occupancy(const Gpu& gpu, std::uint64_t block_threads, std::uint3
     return occupancy;
 }
 
-const Constants& fitted_constants() {
-    static constexpr Constants constants;
-    return constants;
-}
-
 Estimate estimate_kernel(const Gpu& gpu, const Demand& demand, protocol::Dim3 grid, protocol::Dim3 block,
                          const Constants& constants) {
     Estimate estimate{.occupancy = find_occupancy(gpu, block.volume(), demand.registers, demand.shared_bytes)};
@@ -255,12 +249,11 @@ Estimate estimate_kernel(const Gpu& gpu, const Demand& demand, protocol::Dim3 gr
         {Limit::Latency, latency / 1e6}};
 
     // The launch's own cost is the same for every kernel, so it is named only if it is most of the time.
-    estimate.limit =
-        launch_ms > estimate.kernel_ms * 0.55
-            ? Limit::Launch
-            : std::max_element(estimate.terms.begin() + 1, estimate.terms.end(),
-                               [](const Term& a, const Term& b) { return a.milliseconds < b.milliseconds; })
-                  ->limit;
+    estimate.limit = launch_ms > estimate.kernel_ms * 0.55
+                         ? Limit::Launch
+                         : std::ranges::max_element(estimate.terms.begin() + 1, estimate.terms.end(), {},
+                                                    &Term::milliseconds)
+                               ->limit;
     const bool is_per_unit = estimate.limit == Limit::Requests || estimate.limit == Limit::SharedMemory ||
                              estimate.limit == Limit::Instructions;
     if ((is_per_unit && unevenness > 2) || (estimate.limit == Limit::Latency && blocks < resident / 2))
@@ -269,18 +262,12 @@ Estimate estimate_kernel(const Gpu& gpu, const Demand& demand, protocol::Dim3 gr
     return estimate;
 }
 
-void add_copies(const Gpu& gpu, const std::vector<protocol::Buffer>& buffers, Estimate& estimate) {
-    for (const protocol::Buffer& buffer : buffers) {
-        if (buffer.role == protocol::Role::Scratch) continue;
-        const bool is_output = buffer.role == protocol::Role::Output;
-        // The host copies through its own cache, which holds a small buffer and not a large one.
-        const auto bytes = static_cast<double>(buffer.bytes());
-        const double rate =
-            std::lerp(is_output ? gpu.small_download_gb_per_s : gpu.small_upload_gb_per_s,
-                      is_output ? gpu.download_gb_per_s : gpu.upload_gb_per_s, ramp(bytes, 0x1p20, 0x3p20));
-        (is_output ? estimate.download_ms : estimate.upload_ms) +=
-            gpu.copy_latency_us / 1e3 + bytes / rate / 1e6;
-    }
+double pageable_copy_ms(const Gpu& gpu, double bytes, bool is_download) {
+    // The host copies through its own cache, which holds a small buffer and not a large one.
+    const double rate =
+        std::lerp(is_download ? gpu.small_download_gb_per_s : gpu.small_upload_gb_per_s,
+                  is_download ? gpu.download_gb_per_s : gpu.upload_gb_per_s, ramp(bytes, 0x1p20, 0x3p20));
+    return gpu.copy_latency_us / 1e3 + bytes / rate / 1e6;
 }
 
 }  // namespace hiplab::estimate

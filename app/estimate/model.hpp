@@ -4,13 +4,11 @@
 
 #include <array>
 
+#include "estimate/constants.hpp"
 #include "estimate/gpu.hpp"
 #include "protocol/inspection.hpp"
 
 namespace hiplab::estimate {
-
-struct Constants;
-const Constants& fitted_constants();
 
 // How many blocks one compute unit holds at once.
 struct Occupancy {
@@ -59,7 +57,7 @@ struct Estimate {
 };
 
 Estimate estimate_kernel(const Gpu& gpu, const protocol::Demand& demand, protocol::Dim3 grid,
-                         protocol::Dim3 block, const Constants& constants = fitted_constants());
-void add_copies(const Gpu& gpu, const std::vector<protocol::Buffer>& buffers, Estimate& estimate);
+                         protocol::Dim3 block, const Constants& constants = {});
+double pageable_copy_ms(const Gpu& gpu, double bytes, bool is_download);
 
 }  // namespace hiplab::estimate

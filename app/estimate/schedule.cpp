@@ -16,14 +16,10 @@ using Kind = Activity::Kind;
 
 double copy_ms(const Gpu& gpu, const Activity& copy) {
     const bool is_download = copy.kind == Kind::Download;
-    if (copy.is_pinned) {
-        const double rate = is_download ? gpu.pinned_download_gb_per_s : gpu.pinned_upload_gb_per_s;
-        return gpu.pinned_latency_us / 1e3 + static_cast<double>(copy.bytes) / rate / 1e6;
-    }
-    const protocol::Role role = is_download ? protocol::Role::Output : protocol::Role::Random;
-    Estimate both;
-    add_copies(gpu, {{.type = protocol::ElementType::Byte, .role = role, .width = copy.bytes}}, both);
-    return both.upload_ms + both.download_ms;
+    const auto bytes = static_cast<double>(copy.bytes);
+    if (!copy.is_pinned) return pageable_copy_ms(gpu, bytes, is_download);
+    const double rate = is_download ? gpu.pinned_download_gb_per_s : gpu.pinned_upload_gb_per_s;
+    return gpu.pinned_latency_us / 1e3 + bytes / rate / 1e6;
 }
 
 double moving_ms(const Gpu& gpu, double bytes) {

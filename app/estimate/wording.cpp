@@ -47,8 +47,14 @@ std::string explain_latency(const Occupancy& occupancy) {
         name_of(occupancy.limit), 100 * occupancy.share());
 }
 
-std::string explain_limit(const Gpu& gpu, const protocol::Demand& demand, protocol::Dim3 block,
-                          const Estimate& estimate) {
+}  // namespace
+
+std::string explain(const Gpu& gpu, const protocol::Demand& demand, protocol::Dim3 block,
+                    const Estimate& estimate) {
+    // The limit that was found may well be the wrong one then.
+    if (demand.profile.misses_recursion)
+        return "The real time is longer, perhaps by far: what a recursive function does, or one called through "
+               "a pointer, is not counted.";
     const protocol::Counts& counts = demand.profile.total;
     const std::string blocks = format_count(demand.profile.blocks, "block");
     double size = 0;
@@ -100,18 +106,6 @@ std::string explain_limit(const Gpu& gpu, const protocol::Demand& demand, protoc
     }
     return fmt::format("The job is so small that most of the time is the {} µs that any launch costs.",
                        format_figure(gpu.launch_us));
-}
-
-}  // namespace
-
-std::string explain(const Gpu& gpu, const protocol::Demand& demand, protocol::Dim3 block,
-                    const Estimate& estimate) {
-    // The limit that was found may well be the wrong one then.
-    if (demand.profile.misses_recursion)
-        return "The real time is longer, perhaps by far: what a recursive function does, or one called through "
-               "a "
-               "pointer, is not counted.";
-    return explain_limit(gpu, demand, block, estimate);
 }
 
 const LimitWords& words_for(Limit limit) {

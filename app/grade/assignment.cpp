@@ -101,11 +101,8 @@ protocol::Problem make_problem(const lab::Request& request, Random& random) {
         throw InputError(
             fmt::format("the test \"{}\" has more than 64 MiB of buffers.", describe_test(request)));
 
-    protocol::Problem problem = make_problem(
-        request, request.lesson->takes_picture()
-                     ? media::resize(request.picture, static_cast<std::uint32_t>(request.size.width),
-                                     static_cast<std::uint32_t>(request.size.height))
-                     : media::Picture());
+    protocol::Problem problem =
+        make_problem(request, request.lesson->takes_picture() ? request.sized_picture() : media::Picture());
     problem.seed = random();
     for (protocol::Buffer& buffer : problem.buffers) {
         if (buffer.role == protocol::Role::Picture) buffer.contents = with_noise(buffer.contents, random);

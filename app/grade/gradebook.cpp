@@ -48,10 +48,7 @@ Gradebook::Gradebook(fs::path folder) : folder_(std::move(folder)), record_(fold
     if (!lock_.lock(false)) throw InputError("another `hiplab grade` is writing to " + folder_.string() + ".");
 }
 
-bool Gradebook::is_at(const fs::path& folder) {
-    std::error_code ignored;
-    return fs::is_directory(folder / record_name, ignored);
-}
+bool Gradebook::is_at(const fs::path& folder) { return is_folder(folder / record_name); }
 
 std::optional<std::uint32_t> Gradebook::seed() const {
     std::uint32_t seed = 0;
@@ -61,12 +58,10 @@ std::optional<std::uint32_t> Gradebook::seed() const {
 void Gradebook::keep_seed(std::uint32_t seed) const { save_file(record_ / "seed", fmt::format("{}\n", seed)); }
 
 std::optional<Mark> Gradebook::find(std::uint64_t key) const {
-    std::ifstream file(record_ / fmt::format("{:016x}", key), std::ios::binary);
-    const std::string bytes(std::istreambuf_iterator<char>(file), {});
+    const std::string bytes = read_file(record_ / fmt::format("{:016x}", key)).value_or("");
     try {
-        Mark mark;
         protocol::Decoder decoder(bytes);
-        decoder.get(mark);
+        auto mark = decoder.next<Mark>();
         decoder.finish();
         return mark;
     } catch (const protocol::ProtocolError&) {
@@ -75,9 +70,7 @@ std::optional<Mark> Gradebook::find(std::uint64_t key) const {
 }
 
 void Gradebook::keep(std::uint64_t key, const Mark& mark) const {
-    protocol::Encoder encoder;
-    encoder.put(mark);
-    save_file(record_ / fmt::format("{:016x}", key), encoder.bytes);
+    save_file(record_ / fmt::format("{:016x}", key), protocol::to_bytes(mark));
 }
 
 void Gradebook::clear_reports() const try {

@@ -38,9 +38,7 @@ Digest digest_of(const Assignment& assignment) {
 
 // The salt never changes, so that a class gets the same seed from every release.
 Digest with(Digest digest, const protocol::SourceFiles& sources) {
-    protocol::Encoder encoder{"hiplab-sandbox protocol 5.1\n"};
-    encoder.put(protocol::SandboxJob{sources});
-    return digest.add(encoder.bytes + "\n");
+    return digest.add("hiplab-sandbox protocol 5.1\n" + to_bytes(protocol::SandboxJob{sources}) + "\n");
 }
 
 protocol::SandboxRun deliver(const SandboxClient& sandbox, const protocol::SandboxJob& job) {

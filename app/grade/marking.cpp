@@ -125,7 +125,7 @@ std::string name_of(const Test& test) {
 }  // namespace
 
 Transcript::Transcript(const protocol::SandboxRun& run, const std::vector<Test>& tests, double seconds)
-    : tests_(tests), attempts_(protocol::decode_outcomes(run.transcript, tests.size() + 1)) {
+    : tests_(tests), attempts_(protocol::each_from_bytes<TestOutcome>(run.transcript, tests.size() + 1)) {
     const bool has_compiled = !attempts_.empty();
     if (has_compiled) {
         errors_ = attempts_.front().findings;

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "base/errors.hpp"
 #include "base/foreign_text.hpp"
 #include "base/os/files.hpp"
 #include "base/os/process.hpp"
 #include "base/text.hpp"
-#include "protocol/streams/channel.hpp"
 
 namespace hiplab::grade {
 namespace {
@@ -51,15 +51,13 @@ protocol::SandboxRun SandboxClient::deliver(const protocol::SandboxJob& job) con
     // However hiplab ends, the job must: srun takes one out of the queue for SIGTERM, and not for SIGKILL.
     std::vector<std::string> command = command_through(route, {sandbox_program()});
     command.insert(command.begin(), {"setpriv", "--pdeathsig", "TERM", "--"});
-    Process child(command);
-    std::string output, errors;
-    const auto take = [&](std::string_view text, bool is_error) {
-        (is_error ? errors : output) += text;
-        if (is_error && on_queued && text.find("queued and waiting") != std::string_view::npos) on_queued();
+    const auto watch_queue = [&](std::string_view said) {
+        if (on_queued && said.find("queued and waiting") != std::string_view::npos) on_queued();
     };
-    child.converse(seal(protocol::SupervisedJob{seal(job), secrets, seconds, transcript_limit(job)}), take, {});
-    child.input.close();
-    if (const Ending ending = child.wait(); !ending.succeeded()) {
+    const auto [ending, output, errors] =
+        run_command(command, seal(protocol::SupervisedJob{seal(job), secrets, seconds, transcript_limit(job)}),
+                    watch_queue);
+    if (!ending.succeeded()) {
         // srun adds lines of its own after the cause.
         const std::string_view own = trim(std::string_view(errors).substr(0, errors.find("\nsrun: error: ")));
         const bool is_telling = !own.empty() && !last_line(own).starts_with("srun: job");

@@ -1,13 +1,11 @@
 #include "grade/student_files.hpp"
 
-#include <fmt/core.h>
 #include <zip.h>
 
 #include <algorithm>
 #include <memory>
 
 #include "base/errors.hpp"
-#include "base/foreign_text.hpp"
 #include "base/os/descriptor.hpp"
 #include "base/os/files.hpp"
 #include "base/source_files.hpp"
@@ -27,35 +25,23 @@ std::string extension_of(const fs::path& name) { return lower_case(name.extensio
 // Notepad adds this to whatever name is typed.
 fs::path without_txt(const fs::path& name) { return extension_of(name) == ".txt" ? name.stem() : name; }
 
-[[noreturn]] void refuse(const std::string& place, std::string_view reason) {
-    throw InputError(fmt::format("cannot read {}: {}.", place, reason));
-}
-
-// `read_some` is as a Descriptor's. No more is read than it takes to know that the file is too large.
-std::string read_text(const std::string& place, const auto& read_some) {
-    Bytes bytes(text_file_limit + 1);
-    std::size_t size = 0;
-    while (const std::size_t count = read_some(bytes.data() + size, bytes.size() - size)) size += count;
-    return as_text(bytes.view().substr(0, size), place);
-}
-
 std::string read_loose(const fs::path& path, const std::string& place) {
     std::error_code ignored;
     const fs::file_status status = fs::symlink_status(path, ignored);
-    if (fs::is_symlink(status)) refuse(place, "it is a link, and links are not followed");
-    if (!fs::is_regular_file(status)) refuse(place, "it is not an ordinary file");
+    if (fs::is_symlink(status)) refuse_read(place, "it is a link, and links are not followed");
+    if (!fs::is_regular_file(status)) refuse_read(place, "it is not an ordinary file");
     const Descriptor file = Descriptor::open(path, Descriptor::Mode::PeekAsIs);
-    if (!file) refuse(place, system_reason());
+    if (!file) refuse_read(place, system_reason());
     return read_text(place, [&](void* data, std::size_t size) { return file.read_some(data, size); });
 }
 
 std::string read_packed(zip_t* archive, zip_uint64_t number, const std::string& place) {
     const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(zip_fopen_index(archive, number, 0),
                                                                  zip_fclose);
-    if (!file) refuse(place, zip_strerror(archive));
+    if (!file) refuse_read(place, zip_strerror(archive));
     return read_text(place, [&](void* data, std::size_t size) {
         const zip_int64_t count = zip_fread(file.get(), data, size);
-        if (count < 0) refuse(place, zip_file_strerror(file.get()));
+        if (count < 0) refuse_read(place, zip_file_strerror(file.get()));
         return static_cast<std::size_t>(count);
     });
 }
@@ -96,9 +82,9 @@ private:
     void add_archive(const fs::path& path, const std::string& place) {
         if (++archives_ > most_archives)
             throw InputError("it has more than " + format_count(most_archives, "archive") + ".");
-        if (fs::file_size(path) > most_archive_bytes) refuse(place, "it is larger than 100 MiB");
+        if (fs::file_size(path) > most_archive_bytes) refuse_read(place, "it is larger than 100 MiB");
         zip_t* opened = zip_open(path.c_str(), ZIP_RDONLY, nullptr);
-        if (opened == nullptr) refuse(place, "it is not a zip archive, or is damaged");
+        if (opened == nullptr) refuse_read(place, "it is not a zip archive, or is damaged");
         const std::shared_ptr<zip_t> archive(opened, zip_discard);
         for (zip_uint64_t number = 0; const char* listed = zip_get_name(opened, number, 0); ++number) {
             count_one();
@@ -124,7 +110,7 @@ std::vector<StudentFile> list_files(const Submission& submission) try {
     std::ranges::sort(lister.files, {}, &StudentFile::place);
     return std::move(lister.files);
 } catch (const fs::filesystem_error& error) {
-    refuse("the submission", error.code().message());
+    refuse_read("the submission", error.code().message());
 }
 
 bool is_source(const fs::path& name) { return is_source_file(without_txt(name)); }

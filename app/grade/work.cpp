@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "base/errors.hpp"
@@ -22,16 +23,13 @@ using Files = std::vector<StudentFile>;
 constexpr std::size_t most_sources = 200, most_headers = 20, most_listed = 5;
 
 std::string list_names(const std::vector<const StudentFile*>& files) {
-    std::vector<std::string> names;
-    for (const StudentFile* file : files) {
-        if (names.size() < most_listed) names.push_back(file->place);
-    }
+    const std::vector<std::string> names = texts_of(files | std::views::take(most_listed), &StudentFile::place);
     return join(names, ", ") + (files.size() > most_listed ? " and more" : "");
 }
 
 bool is_handed_in_as(const StudentFile& file, const TaskNames& task) {
-    return lower_case(file.name.parent_path().filename().string()) == lower_case(task.lesson) &&
-           lower_case(without_extension(file.name)) == lower_case(task.variant);
+    return equal_in_any_case(file.name.parent_path().filename().string(), task.lesson) &&
+           equal_in_any_case(without_extension(file.name), task.variant);
 }
 
 bool is_summary(const StudentFile& file) try {

@@ -73,8 +73,8 @@ std::optional<Picture> decode_with_stb(std::string_view bytes, bool with_colours
 
     StbSource source{bytes};
     const stbi_io_callbacks callbacks{StbSource::read, StbSource::skip, StbSource::at_end};
-    const std::unique_ptr<stbi_uc, void (*)(void*)> samples(
-        stbi_load_from_callbacks(&callbacks, &source, &width, &height, &channels, 0), stbi_image_free);
+    const auto samples =
+        owned(stbi_load_from_callbacks(&callbacks, &source, &width, &height, &channels, 0), stbi_image_free);
     if (!samples) return std::nullopt;  // ffmpeg may know this kind of the format, such as a compressed BMP.
     const auto count = [](int number) { return static_cast<std::uint32_t>(number); };
     return flatten({samples.get(), count(width), count(height), count(channels),
@@ -90,19 +90,17 @@ std::optional<Picture> decode_with_libheif(std::string_view bytes, bool with_col
     // The bundle carries the codecs that go with its libheif. This process is a fork, and has one thread.
     if (const std::filesystem::path carried = data_folder() / "lib" / "libheif"; exists(carried))
         setenv("LIBHEIF_PLUGIN_PATH", carried.c_str(), 1);
-    const std::unique_ptr<heif_context, void (*)(heif_context*)> context(heif_context_alloc(),
-                                                                         heif_context_free);
+    const auto context = owned(heif_context_alloc(), heif_context_free);
     check_heif(heif_context_read_from_memory_without_copy(context.get(), bytes.data(), bytes.size(), nullptr));
     heif_image_handle* primary = nullptr;
     check_heif(heif_context_get_primary_image_handle(context.get(), &primary));
-    const std::unique_ptr<heif_image_handle, void (*)(const heif_image_handle*)> handle(
-        primary, heif_image_handle_release);
+    const auto handle = owned(primary, heif_image_handle_release);
     require_allowed_size(static_cast<std::uint32_t>(heif_image_handle_get_width(primary)),
                          static_cast<std::uint32_t>(heif_image_handle_get_height(primary)));
     heif_image* decoded = nullptr;
     check_heif(
         heif_decode_image(primary, &decoded, heif_colorspace_RGB, heif_chroma_interleaved_RGBA, nullptr));
-    const std::unique_ptr<heif_image, void (*)(const heif_image*)> image(decoded, heif_image_release);
+    const auto image = owned(decoded, heif_image_release);
     int row_bytes = 0;
     const std::uint8_t* data = heif_image_get_plane_readonly(decoded, heif_channel_interleaved, &row_bytes);
     return flatten({data, static_cast<std::uint32_t>(heif_image_get_width(decoded, heif_channel_interleaved)),
@@ -119,8 +117,7 @@ std::optional<Picture> decode_with_libwebp(std::string_view bytes, bool with_col
     const auto columns = static_cast<std::uint32_t>(width), rows = static_cast<std::uint32_t>(height);
     require_allowed_size(columns, rows);
     // This decoder takes still pictures too. Of an animation, the first frame is used.
-    const std::unique_ptr<WebPAnimDecoder, void (*)(WebPAnimDecoder*)> decoder(
-        WebPAnimDecoderNew(&data, nullptr), WebPAnimDecoderDelete);
+    const auto decoder = owned(WebPAnimDecoderNew(&data, nullptr), WebPAnimDecoderDelete);
     std::uint8_t* samples = nullptr;
     int time = 0;
     if (!decoder || WebPAnimDecoderGetNext(decoder.get(), &samples, &time) == 0) throw BadPicture(damaged);
@@ -133,7 +130,7 @@ std::optional<Picture> decode_with_libtiff(std::string_view bytes, const Descrip
     if (version != TIFF_VERSION_CLASSIC && version != TIFF_VERSION_BIG) return std::nullopt;
     TIFFSetErrorHandler(nullptr);
     TIFFSetWarningHandler(nullptr);
-    const std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(TIFFFdOpen(file.duplicate(), "picture", "r"), TIFFClose);
+    const auto tiff = owned(TIFFFdOpen(file.duplicate(), "picture", "r"), TIFFClose);
     if (!tiff) throw BadPicture(damaged);
     std::uint32_t width = 0, height = 0;
     TIFFGetField(tiff.get(), TIFFTAG_IMAGEWIDTH, &width);
@@ -143,7 +140,7 @@ std::optional<Picture> decode_with_libtiff(std::string_view bytes, const Descrip
     TIFFRGBAImage image{};
     std::array<char, 1024> reason{};
     if (TIFFRGBAImageBegin(&image, tiff.get(), 1, reason.data()) == 0) return std::nullopt;  // Floats, for one.
-    const std::unique_ptr<TIFFRGBAImage, void (*)(TIFFRGBAImage*)> reading(&image, TIFFRGBAImageEnd);
+    const auto reading = owned(&image, TIFFRGBAImageEnd);
     image.req_orientation = image.orientation;  // libtiff can mirror, but not turn.
     Bytes samples(std::size_t{width} * height * 4);
     if (TIFFRGBAImageGet(&image, samples.as<std::uint32_t>(), width, height) == 0) throw BadPicture(damaged);

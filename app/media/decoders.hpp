@@ -1,6 +1,7 @@
 // The ways in which a file's bytes become a picture.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string_view>
@@ -14,6 +15,12 @@ namespace hiplab::media {
 struct BadPicture : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
+
+// What a C library has made, with its function that frees it.
+template <class T, class Free>
+std::unique_ptr<T, Free> owned(T* made, Free free) {
+    return {made, free};
+}
 
 // Throws BadPicture unless both sides are from 1 to `max_side`.
 void require_allowed_size(std::uint64_t width, std::uint64_t height);

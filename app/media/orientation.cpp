@@ -1,8 +1,6 @@
 // Finds the EXIF block in each kind of file, and applies its orientation.
 #include <libexif/exif-data.h>
 
-#include <memory>
-
 #include "media/decoders.hpp"
 
 namespace hiplab::media {
@@ -35,10 +33,9 @@ std::string exif_block(std::string_view bytes) {
 
 unsigned read_orientation(std::string_view bytes) {
     const std::string block = exif_block(bytes);
-    const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(
-        exif_data_new_from_data(reinterpret_cast<const unsigned char*>(block.data()),
-                                static_cast<unsigned>(block.size())),
-        exif_data_unref);
+    const auto exif = owned(exif_data_new_from_data(reinterpret_cast<const unsigned char*>(block.data()),
+                                                    static_cast<unsigned>(block.size())),
+                            exif_data_unref);
     const ExifEntry* entry =
         exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
     if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return 1;

@@ -67,6 +67,12 @@ public:
     // Of the next `size` bytes of a stream.
     Decoder(Stream& stream, std::size_t size) : stream_(&stream), unread_(size) {}
 
+    template <class T>
+    T next() {
+        T value{};
+        get(value);
+        return value;
+    }
     void finish() const { require(rest_.empty() && unread_ == 0); }
 
     template <class T>
@@ -133,17 +139,34 @@ private:
         require(length <= rest_.size() + unread_);
         return length;
     }
-    template <class T>
-    T next() {
-        T value{};
-        get(value);
-        return value;
-    }
 
     std::string_view rest_;
     Stream* stream_ = nullptr;
     std::size_t unread_ = 0;
     std::string ahead_;  // What was last read from the stream.
 };
+
+std::string to_bytes(const auto& value) {
+    Encoder encoder;
+    encoder.put(value);
+    return encoder.bytes;
+}
+
+// Whatever follows it is ignored. Throws ProtocolError.
+template <class T>
+T from_bytes(std::string_view bytes) {
+    return Decoder(bytes).next<T>();
+}
+
+// Of values that were written one after another: up to `most`, and up to the first that is damaged.
+template <class T>
+std::vector<T> each_from_bytes(std::string_view bytes, std::size_t most = SIZE_MAX) {
+    std::vector<T> values;
+    try {
+        for (Decoder decoder(bytes); values.size() < most;) values.push_back(decoder.next<T>());
+    } catch (const ProtocolError&) {  // NOLINT(bugprone-empty-catch): what came before the damage still counts.
+    }
+    return values;
+}
 
 }  // namespace hiplab::protocol

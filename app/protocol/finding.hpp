@@ -1,6 +1,8 @@
 // Something wrong with the learner's code, as a value. docs/checker.md explains each kind.
+// To add a kind, add its name and its row.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "protocol/problem.hpp"
@@ -24,8 +26,32 @@ enum class FindingKind : std::uint8_t {
     Last = Note,
 };
 
-// As the command line spells it: "compile-error".
-std::string_view name_of(FindingKind kind);
+struct FindingInfo {
+    std::string_view name;  // As the command line and lessons spell it.
+    std::string_view title;
+    bool keeps_from_running = false;  // The kernel never began, so its runner has come to no harm.
+};
+
+// In the order of FindingKind.
+inline constexpr auto finding_kinds = std::to_array<FindingInfo>({
+    {"compile-error", "Compile error", true},
+    {"invalid-launch", "Launch refused", true},
+    {"timeout", "Timed out"},
+    {"fault", "Kernel fault"},
+    {"out-of-bounds", "Out of bounds"},
+    {"race", "Race"},
+    {"barrier-divergence", "Missed barrier"},
+    {"uninitialized-read", "Read before set"},
+    {"host-pointer-on-device", "Host pointer in a kernel"},
+    {"device-pointer-on-host", "Device pointer on the host"},
+    {"bad-copy", "Bad copy"},
+    {"use-after-free", "Used after free"},
+    {"note", "Note"},
+});
+static_assert(finding_kinds.size() == static_cast<std::size_t>(FindingKind::Last) + 1, "each needs its row");
+
+constexpr const FindingInfo& info_of(FindingKind kind) { return finding_kinds.at(std::size_t(kind)); }
+constexpr std::string_view name_of(FindingKind kind) { return info_of(kind).name; }
 
 enum class AccessKind : std::uint8_t { Load, Store, Atomic, Last = Atomic };
 
@@ -51,6 +77,8 @@ struct Finding {
     std::vector<Culprit> threads = {};  // The first to do it, and in a race the one that it collides with.
     std::uint64_t repeats = 0;          // How many more threads or calls do likewise.
     std::string mend = {};              // The likely cause and what to do. The message ends with this.
+
+    bool keeps_from_running() const { return info_of(kind).keeps_from_running; }
 };
 
 // What the checker has to say.

@@ -4,35 +4,10 @@
 
 namespace hiplab::protocol {
 
-std::string encode(const ProgramJob& job) {
-    Encoder encoder;
-    encoder.put(job);
-    return encoder.bytes;
-}
+std::string encode(const ProgramJob& job) { return to_bytes(job); }
+ProgramJob decode_job(std::string_view bytes) { return from_bytes<ProgramJob>(bytes); }
 
-ProgramJob decode_job(std::string_view bytes) {
-    ProgramJob job;
-    Decoder(bytes).get(job);
-    return job;
-}
-
-std::string encode(const ProgramEvent& event) {
-    Encoder encoder;
-    encoder.put(event);
-    return encoder.bytes;
-}
-
-std::vector<ProgramEvent> decode_events(std::string_view bytes) {
-    std::vector<ProgramEvent> events;
-    try {
-        for (Decoder decoder(bytes);;) {
-            ProgramEvent event;
-            decoder.get(event);
-            events.push_back(std::move(event));
-        }
-    } catch (const ProtocolError&) {
-        return events;
-    }
-}
+std::string encode(const ProgramEvent& event) { return to_bytes(event); }
+std::vector<ProgramEvent> decode_events(std::string_view bytes) { return each_from_bytes<ProgramEvent>(bytes); }
 
 }  // namespace hiplab::protocol

@@ -1,6 +1,7 @@
 // What `hiplab grade` and hiplab-sandbox say to each other. docs/grading.md says who trusts whom.
 #pragma once
 
+#include "protocol/codec.hpp"
 #include "protocol/inspection.hpp"
 
 namespace hiplab::protocol {
@@ -67,16 +68,21 @@ struct Answer {
     std::vector<Bytes> inputs, expected;
 };
 
-// A message, behind a line that tells it from a login's or a relay's chatter. These are defined for a
-// SandboxJob, an SupervisedJob, a SandboxRun, a list of Problems and a list of Answers.
-template <class Message>
-std::string seal(const Message& message);
+// Raise the second number with any change to this file.
+inline std::string sandbox_heading() { return "hiplab-sandbox protocol " + std::to_string(version) + ".1\n"; }
+
+// A message, behind a line that tells it from a login's or a relay's chatter.
+std::string seal(const auto& message) { return sandbox_heading() + to_bytes(message) + "\n"; }
+
 // Throws ProtocolError.
 template <class Message>
-Message unseal(std::string_view bytes);
+Message unseal(std::string_view bytes) {
+    const std::size_t start = bytes.find(sandbox_heading());
+    if (start == std::string_view::npos)
+        throw ProtocolError("hiplab-sandbox did not answer, or is of another version than hiplab");
+    return from_bytes<Message>(bytes.substr(start + sandbox_heading().size()));
+}
 
-std::string encode(const TestOutcome& attempt);
-// Up to `most`, and up to the first that is damaged.
-std::vector<TestOutcome> decode_outcomes(std::string_view transcript, std::size_t most);
+inline std::string encode(const TestOutcome& attempt) { return to_bytes(attempt); }
 
 }  // namespace hiplab::protocol

@@ -25,25 +25,6 @@ std::string format_shape(Dim3 shape) {
     return text;
 }
 
-std::string_view name_of(FindingKind kind) {
-    switch (kind) {
-        case FindingKind::CompileError: return "compile-error";
-        case FindingKind::InvalidLaunch: return "invalid-launch";
-        case FindingKind::Timeout: return "timeout";
-        case FindingKind::Fault: return "fault";
-        case FindingKind::OutOfBounds: return "out-of-bounds";
-        case FindingKind::Race: return "race";
-        case FindingKind::BarrierDivergence: return "barrier-divergence";
-        case FindingKind::UninitializedRead: return "uninitialized-read";
-        case FindingKind::HostPointerOnDevice: return "host-pointer-on-device";
-        case FindingKind::DevicePointerOnHost: return "device-pointer-on-host";
-        case FindingKind::BadCopy: return "bad-copy";
-        case FindingKind::UseAfterFree: return "use-after-free";
-        case FindingKind::Note: return "note";
-    }
-    return {};
-}
-
 void Counts::add(const Counts& other, double times) { add_fields(*this, other, times); }
 void Work::add(const Work& other, double times) { add_fields(*this, other, times); }
 void Reuse::add(const Reuse& other, double times) { add_fields(*this, other, times); }

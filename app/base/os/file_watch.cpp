@@ -1,16 +1,16 @@
 #include "base/os/file_watch.hpp"
 
-#include <poll.h>
 #include <sys/inotify.h>
 
 #include <array>
+#include <cmath>
 #include <utility>
 
 namespace hiplab {
 namespace {
 
 // An editor saves in several steps, and the file is read only when they have been over for this long.
-constexpr int quiet_milliseconds = 60;
+constexpr double quiet_seconds = 0.06;
 constexpr std::uint32_t watched_events = IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE | IN_DELETE | IN_ONLYDIR;
 
 }  // namespace
@@ -18,8 +18,7 @@ constexpr std::uint32_t watched_events = IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREAT
 FileWatch::FileWatch(std::function<void()> wake)
     : wake_(std::move(wake)), events_(inotify_init1(IN_CLOEXEC)), thread_([this] { listen(); }) {}
 
-// A forked decoder may hold the pipe open too, so closing it would not be enough.
-FileWatch::~FileWatch() { stop_.writer.write_all("", 1); }
+FileWatch::~FileWatch() { stop_.raise(); }
 
 void FileWatch::add(const std::filesystem::path& file) {
     if (files_.insert(file).second) arm(file);
@@ -49,10 +48,10 @@ bool FileWatch::take_news() {
 void FileWatch::listen() {
     alignas(inotify_event) std::array<char, 4096> bytes{};
     for (bool is_stirred = false;;) {
-        std::array<pollfd, 2> streams{{{events_.get(), POLLIN, 0}, {stop_.reader.get(), POLLIN, 0}}};
-        const int ready = poll(streams.data(), streams.size(), is_stirred ? quiet_milliseconds : -1);
-        if (streams[1].revents != 0) return;
-        const std::size_t size = ready > 0 ? events_.read_some(bytes.data(), bytes.size()) : 0;
+        std::array<Watch, 2> watches{{{&events_}, {&stop_.stream}}};
+        wait_for_any(watches, is_stirred ? quiet_seconds : HUGE_VAL);
+        if (watches[1].is_ready) return;
+        const std::size_t size = watches[0].is_ready ? events_.read_some(bytes.data(), bytes.size()) : 0;
         const std::scoped_lock lock(mutex_);
         for (std::size_t at = 0; at < size;) {
             const auto& event = *reinterpret_cast<const inotify_event*>(bytes.data() + at);
@@ -63,7 +62,7 @@ void FileWatch::listen() {
                 (!is_unwritten && (names_.contains({event.wd, event.name}) || names_.contains({event.wd, ""})));
             at += sizeof event + event.len;
         }
-        if (ready == 0 && std::exchange(is_stirred, false)) {
+        if (!watches[0].is_ready && std::exchange(is_stirred, false)) {
             has_news_ = true;
             wake_();
         }

@@ -30,7 +30,7 @@ private:
 
     std::function<void()> wake_;
     Descriptor events_;
-    Pipe stop_;
+    Wakeup stop_;
     std::set<std::filesystem::path> files_;
     std::mutex mutex_;
     std::set<std::pair<int, std::string>> names_;  // Each with the watch on its folder. Empty for all.

@@ -7,19 +7,16 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <fstream>
+#include <sstream>
 
 #include "base/bytes.hpp"
 #include "base/errors.hpp"
-#include "base/foreign_text.hpp"
 #include "base/user_files.hpp"
 
 namespace hiplab {
 namespace fs = std::filesystem;
 namespace {
-
-[[noreturn]] void refuse_read(std::string_view name, std::string_view reason) {
-    throw InputError(fmt::format("cannot read {}: {}.", name, reason));
-}
 
 [[noreturn]] void refuse_write(const fs::path& path, std::string_view reason) {
     throw InputError(fmt::format("cannot write {}: {}.", path.string(), reason));
@@ -35,7 +32,7 @@ fs::path xdg_folder(const char* variable, const char* under_home) {
 void replace_file(const fs::path& path, std::string_view bytes, bool waits_for_disk) {
     require_writable(path);
     std::error_code ignored;
-    if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
+    if (is_there(path) && !fs::is_regular_file(path, ignored)) {
         // A device or a pipe must be written to, not replaced.
         const Descriptor stream(open(path.c_str(), O_WRONLY | O_CLOEXEC));
         if (!stream || !stream.write_all(bytes.data(), bytes.size())) refuse_write(path, system_reason());
@@ -44,8 +41,7 @@ void replace_file(const fs::path& path, std::string_view bytes, bool waits_for_d
     const fs::path target = fs::weakly_canonical(fs::absolute(path), ignored);
     const fs::path draft = target.parent_path() / fmt::format(".hiplab-{}.part", gettid());
     const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
-    if (file && fs::exists(target, ignored))
-        fs::permissions(draft, fs::status(target, ignored).permissions(), ignored);
+    if (file && is_there(target)) fs::permissions(draft, fs::status(target, ignored).permissions(), ignored);
     if (!file || !file.write_all(bytes.data(), bytes.size()) ||
         (waits_for_disk && fdatasync(file.get()) != 0) || std::rename(draft.c_str(), target.c_str()) != 0) {
         const std::string reason = system_reason();
@@ -56,18 +52,29 @@ void replace_file(const fs::path& path, std::string_view bytes, bool waits_for_d
 
 }  // namespace
 
+void refuse_read(std::string_view name, std::string_view reason) {
+    throw InputError(fmt::format("cannot read {}: {}.", name, reason));
+}
+
+std::optional<std::string> read_file(const fs::path& path) {
+    const std::ifstream stream(path, std::ios::binary);
+    if (!stream) return std::nullopt;
+    return (std::ostringstream() << stream.rdbuf()).str();
+}
+
 std::string read_text_file(const fs::path& path) {
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (!file) refuse_read(path.string(), system_reason());
     if (fs::is_directory(path)) refuse_read(path.string(), "it is a folder");
-
-    Bytes bytes(text_file_limit + 1);
-    std::size_t size = 0;
-    while (const std::size_t count = file.read_some(bytes.data() + size, bytes.size() - size)) size += count;
-    return as_text(bytes.view().substr(0, size), path.string());
+    return read_text(path.string(), std::bind_front(&Descriptor::read_some, &file));
 }
 
-std::string as_text(std::string_view bytes, std::string_view name) {
+// No more is read than it takes to know that the file is too large.
+std::string read_text(std::string_view name, const std::function<std::size_t(void*, std::size_t)>& read_some) {
+    Bytes room(text_file_limit + 1);
+    std::size_t size = 0;
+    while (const std::size_t count = read_some(room.data() + size, room.size() - size)) size += count;
+    std::string_view bytes = room.view().substr(0, size);
     if (bytes.find('\0') != std::string_view::npos)
         refuse_read(name, "it is not UTF-8 text. If it was saved as \"Unicode\" or UTF-16, save it as UTF-8");
     if (bytes.size() > text_file_limit) refuse_read(name, "it is larger than 1 MiB, the limit for a text file");
@@ -84,9 +91,8 @@ std::string as_text(std::string_view bytes, std::string_view name) {
 }
 
 void require_writable(const fs::path& path) {
-    std::error_code ignored;
-    if (!path.has_filename() || fs::is_directory(path, ignored)) refuse_write(path, "it is a folder");
-    const fs::path probe = fs::exists(path, ignored) ? path : fs::absolute(path).parent_path() / ".";
+    if (!path.has_filename() || is_folder(path)) refuse_write(path, "it is a folder");
+    const fs::path probe = is_there(path) ? path : fs::absolute(path).parent_path() / ".";
     if (access(probe.c_str(), W_OK) != 0) refuse_write(path, system_reason());
 }
 
@@ -101,6 +107,22 @@ fs::path data_folder() { return program_folder().parent_path() / "share" / "hipl
 fs::path cache_folder() { return xdg_folder("XDG_CACHE_HOME", ".cache"); }
 
 fs::path user_folder() { return xdg_folder("XDG_DATA_HOME", ".local/share"); }
+
+void make_folder(const fs::path& folder, const std::string& complaint) {
+    std::error_code error;
+    fs::create_directories(folder, error);
+    if (error) throw InputError(fmt::format("{}: {}.", complaint, error.message()));
+}
+
+bool is_there(const fs::path& path) {
+    std::error_code ignored;
+    return fs::exists(path, ignored);
+}
+
+bool is_folder(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_directory(path, ignored);
+}
 
 bool is_readable(const std::filesystem::path& path) { return access(path.c_str(), R_OK) == 0; }
 

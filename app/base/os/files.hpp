@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,12 +16,23 @@ constexpr std::size_t text_file_limit = std::size_t{1} << 20;
 
 // UTF-8 text without a byte-order mark, and with "\n" ending its lines. Throws InputError, naming the file.
 std::string read_text_file(const std::filesystem::path& path);
+// The same of any source. `read_some` is as a Descriptor's.
+std::string read_text(std::string_view name, const std::function<std::size_t(void*, std::size_t)>& read_some);
+[[noreturn]] void refuse_read(std::string_view name, std::string_view reason);
+// The bytes as they are. Nothing if it cannot be opened, and then `system_reason` says why.
+std::optional<std::string> read_file(const std::filesystem::path& path);
 
 // Replaces the file all at once or not at all. Throws InputError, naming the file.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 // Throws what `write_file` would, for the causes that can be known before there is anything to write.
 void require_writable(const std::filesystem::path& path);
 
+// With those above it. Throws InputError, which gives the cause after `complaint`.
+void make_folder(const std::filesystem::path& folder, const std::string& complaint);
+
+// These two are false of what cannot be looked at, where the standard library's would throw.
+bool is_there(const std::filesystem::path& path);
+bool is_folder(const std::filesystem::path& path);
 // If not, `system_reason` says why.
 bool is_readable(const std::filesystem::path& path);
 bool is_executable(const std::filesystem::path& path);

@@ -1,18 +1,20 @@
 #include "base/os/process.hpp"
 
-#include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
 
 #include "base/errors.hpp"
+#include "base/os/files.hpp"
 #include "base/text.hpp"
 
 namespace hiplab {
@@ -114,28 +116,27 @@ bool Process::converse(std::string_view text, const std::function<void(std::stri
         if (text.empty()) input.close();
         const bool was_over = has_ended();
         if (!output && !errors && (was_over || !stop)) return true;
-        std::array<pollfd, 3> streams{
-            {{input.get(), POLLOUT, 0}, {output.get(), POLLIN, 0}, {errors.get(), POLLIN, 0}}};
-        const int ready = poll(streams.data(), streams.size(), stop ? 10 : -1);
+        std::array<Watch, 3> watches{{{&input, true}, {&output}, {&errors}}};
+        wait_for_any(watches, stop ? 0.01 : HUGE_VAL);
         // A child of the child's may keep the pipes open.
-        if (ready == 0 && was_over) return true;
-        if (ready <= 0) continue;
-        if (streams[0].revents != 0) {
-            const ssize_t count = write(input.get(), text.data(), text.size());
-            if (count >= 0 || errno != EAGAIN) text.remove_prefix(count < 0 ? text.size() : std::size_t(count));
-        }
-        if (streams[1].revents != 0) collect(output);
-        if (streams[2].revents != 0) collect(errors);
+        if (was_over && std::ranges::none_of(watches, &Watch::is_ready)) return true;
+        if (watches[0].is_ready)
+            text.remove_prefix(input.write_some(text.data(), text.size()).value_or(text.size()));
+        if (watches[1].is_ready) collect(output);
+        if (watches[2].is_ready) collect(errors);
     }
     return false;
 }
 
-CommandResult run_command(const std::vector<std::string>& command, std::string_view input) {
+CommandResult run_command(const std::vector<std::string>& command, std::string_view input,
+                          const std::function<void(std::string_view)>& on_errors, Await await) {
     Process child(command);
     CommandResult result;
-    child.converse(
-        input,
-        [&](std::string_view text, bool is_error) { (is_error ? result.errors : result.output) += text; }, {});
+    const auto take = [&](std::string_view text, bool is_error) {
+        (is_error ? result.errors : result.output) += text;
+        if (is_error && on_errors) on_errors(text);
+    };
+    child.converse(input, take, await == Await::Child ? [] { return false; } : std::function<bool()>());
     child.input.close();
     result.ending = child.wait();
     return result;
@@ -145,7 +146,7 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
     const char* path = std::getenv("PATH");
     for (const std::string_view folder : split(path != nullptr ? path : "/usr/bin:/bin", ':')) {
         std::filesystem::path candidate = std::filesystem::path(folder) / name;
-        if (access(candidate.c_str(), X_OK) == 0) return candidate;
+        if (is_executable(candidate)) return candidate;
     }
     return std::nullopt;
 }

@@ -62,8 +62,13 @@ struct CommandResult {
     std::string errors;
 };
 
-// Runs a command to its end, feeding it `input`.
-CommandResult run_command(const std::vector<std::string>& command, std::string_view input = {});
+// The streams outlast the child if a child of its own has them, as an ssh that stays connected does.
+enum class Await { Streams, Child };
+
+// Runs a command to its end, feeding it `input`. `on_errors` is given its standard error as it comes.
+CommandResult run_command(const std::vector<std::string>& command, std::string_view input = {},
+                          const std::function<void(std::string_view)>& on_errors = {},
+                          Await await = Await::Streams);
 
 std::optional<std::filesystem::path> find_program(const std::string& name);
 

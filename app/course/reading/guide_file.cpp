@@ -37,12 +37,8 @@ Step read_step(const Table& table, const Lesson& lesson) {
         for (const std::string& name : others.keys())
             step.comparisons[name] = read_settings(others, name, others.text(name), lesson, step.settings);
     }
-    if (table.has("show")) {
-        std::vector<std::string> names;
-        names.reserve(step_views.size());
-        for (const StepView& view : step_views) names.emplace_back(view.name);
-        step.show = &step_views.at(table.choice("show", names));
-    }
+    if (table.has("show"))
+        step.show = &step_views.at(table.choice("show", texts_of(step_views, &StepView::name)));
     const std::string explanation = table.text("explain");
     step.explain = at_key(table, "explain", [&] { return parse_template(explanation); });
     if (!table.has("claims")) return step;
@@ -69,10 +65,9 @@ void add_exercise(const Table& table, Lesson& lesson) {
     auto starter =
         std::make_shared<Variant>(read_variant(table, lesson, {folder}, {"text", "hints", "tests", "budget"}));
     starter->about = "An exercise: " + starter->title;
-    if (std::ranges::any_of(lesson.variants, [&](const auto& variant) {
-            return lower_case(variant->id) == lower_case(starter->id);
-        }))
-        table.refuse("id", "a variant has it");
+    for (const auto& variant : lesson.variants) {
+        if (equal_in_any_case(variant->id, starter->id)) table.refuse("id", "a variant has it");
+    }
     Exercise& exercise = lesson.guide.exercises.emplace_back(
         Exercise{starter->id, starter->title, table.text("text"), table.place("id"),
                  table.texts("hints", most_items), starter});
@@ -81,8 +76,7 @@ void add_exercise(const Table& table, Lesson& lesson) {
         return fs::path(file).replace_extension(kind + file.extension().string());
     };
     exercise.solution = at_key(table, "id", [&] { return read_text_file(twin(".solution")); });
-    if (std::error_code ignored; fs::exists(twin(".wrong"), ignored))
-        exercise.wrong = read_text_file(twin(".wrong"));
+    if (is_there(twin(".wrong"))) exercise.wrong = read_text_file(twin(".wrong"));
 
     const Settings base{.variant = starter->id, .size = lesson.small_size};
     for (const std::string& line : table.texts("tests", most_items))

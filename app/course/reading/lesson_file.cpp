@@ -46,8 +46,7 @@ void read_variants(const Table& root, Lesson& lesson) {
         auto variant = std::make_shared<Variant>(
             read_variant(table, lesson, folders, {"about", "library", "broken", "broken_at"}));
         for (const auto& earlier : lesson.variants) {
-            if (lower_case(earlier->id) == lower_case(variant->id))
-                table.refuse("id", "an earlier variant has it");
+            if (equal_in_any_case(earlier->id, variant->id)) table.refuse("id", "an earlier variant has it");
         }
         if (!lesson.takes_picture() &&
             std::ranges::count(variant->task.buffers, protocol::Role::Picture, &BufferRule::role) > 0)
@@ -108,7 +107,7 @@ Lesson load_lesson(const fs::path& folder, const fs::path& data) {
     read_variants(root, lesson);
     if (root.has("zoom")) lesson.zoom = read_zoom(root.table("zoom"), lesson);
     if (root.has("animation")) lesson.animation = read_animation(root.table("animation"), lesson.task);
-    if (std::error_code ignored; fs::exists(folder / "guide.toml", ignored)) read_guide(lesson);
+    if (is_there(folder / "guide.toml")) read_guide(lesson);
     return lesson;
 }
 

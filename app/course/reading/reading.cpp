@@ -59,11 +59,7 @@ std::string read_named_file(const Table& table, std::string_view key, const std:
 }
 
 void read_knobs(const Table& table, std::vector<Knob>& knobs) {
-    for (const Table& part : table.any_tables("knob")) {
-        Knob knob = read_knob(part);
-        const auto old = std::ranges::find(knobs, knob.id, &Knob::id);
-        (old != knobs.end() ? *old : knobs.emplace_back()) = std::move(knob);
-    }
+    for (const Table& part : table.any_tables("knob")) add_or_replace(knobs, read_knob(part), &Knob::id);
 }
 
 }  // namespace hiplab::course

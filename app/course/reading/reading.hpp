@@ -1,6 +1,8 @@
 // What the readers of a lesson's files share. Each throws InputError, with the file and the line.
 #pragma once
 
+#include <algorithm>
+
 #include "base/errors.hpp"
 #include "course/lesson.hpp"
 #include "course/reading/table.hpp"
@@ -14,6 +16,13 @@ decltype(auto) at_key(const Table& table, std::string_view key, const auto& read
     } catch (const InputError& error) {
         table.refuse(key, error.what());
     }
+}
+
+// The item takes the place of one that has its name, or else goes at the end.
+template <class T>
+void add_or_replace(std::vector<T>& items, T item, std::string T::* name) {
+    const auto old = std::ranges::find(items, item.*name, name);
+    (old != items.end() ? *old : items.emplace_back()) = std::move(item);
 }
 
 // Trying an expression now reports a mistake with its line, not in the middle of a class.

@@ -32,8 +32,7 @@ void read_view(const Table& table, BufferRule& buffer) {
 
 BufferRule read_buffer(const Table& table, const Task& task, const Variables& variables) {
     table.allow_only({"name", "type", "shape", "role", "view", "range", "start", "compare"});
-    std::vector<std::string> types;
-    for (const protocol::ElementInfo& info : protocol::element_types) types.emplace_back(info.word);
+    const std::vector<std::string> types = texts_of(protocol::element_types, &protocol::ElementInfo::word);
     BufferRule buffer{
         .name = table.text("name"),
         .type = static_cast<protocol::ElementType>(table.choice("type", types)),
@@ -128,11 +127,8 @@ Invocation read_invocation(const Table& table, std::string_view key, const Task&
 
 void read_task(const Table& table, const std::filesystem::path& folder, const Variables& variables,
                Task& task) {
-    for (const Table& part : table.any_tables("buffer")) {
-        BufferRule buffer = read_buffer(part, task, variables);
-        const std::optional<std::uint32_t> old = task.find_buffer(buffer.name);
-        (old ? task.buffers[*old] : task.buffers.emplace_back()) = std::move(buffer);
-    }
+    for (const Table& part : table.any_tables("buffer"))
+        add_or_replace(task.buffers, read_buffer(part, task, variables), &BufferRule::name);
     if (table.has("threads")) task.threads = read_expressions(table, "threads", variables);
     if (table.has("function")) task.kernel.function = table.text("function");
     if (table.has("arguments")) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/os/files.hpp"
+#include "base/text.hpp"
 #include "course/reading/reading.hpp"
 #include "protocol/library/routines.hpp"
 
@@ -16,27 +17,22 @@ using protocol::FindingKind;
 void read_source(const Table& table, const std::vector<fs::path>& folders, Variant& variant) {
     const char* key = table.has("file") ? "file" : "id";
     const std::string name = table.has("file") ? table.text("file") : variant.id + ".hip";
-    const auto has_it = std::ranges::find_if(folders, [&](const fs::path& folder) {
-        std::error_code ignored;
-        return fs::exists(folder / name, ignored);
-    });
+    const auto has_it =
+        std::ranges::find_if(folders, [&](const fs::path& folder) { return is_there(folder / name); });
     variant.file = (has_it != folders.end() ? *has_it : folders.front()) / name;
     variant.source = at_key(table, key, [&] { return read_text_file(variant.file); });
 }
 
 Flaw read_flaw(const Table& table) {
-    std::vector<std::string> kinds;
-    for (auto kind = std::uint8_t{0}; kind < static_cast<std::uint8_t>(FindingKind::Note); ++kind)
-        kinds.emplace_back(name_of(static_cast<FindingKind>(kind)));
-    kinds.emplace_back("wrong-result");
+    std::vector<std::string> kinds = texts_of(protocol::finding_kinds, &protocol::FindingInfo::name);
+    kinds.back() = "wrong-result";  // In place of the note, which is no flaw.
     const std::size_t kind = table.choice("broken", kinds);
     return {kind + 1 < kinds.size() ? std::optional(static_cast<FindingKind>(kind)) : std::nullopt,
             table.text_or("broken_at")};
 }
 
 Library read_library(const Table& table, const Task& task) {
-    std::vector<std::string> names;
-    for (const protocol::Routine& routine : protocol::routines()) names.emplace_back(routine.name);
+    const std::vector<std::string> names = texts_of(protocol::routines(), &protocol::Routine::name);
     const protocol::Routine& routine = protocol::routines()[table.choice("library", names)];
     std::size_t buffers = 0, lengths = 0, factors = 0;
     for (const std::string& argument : task.kernel.arguments) {
@@ -148,11 +144,8 @@ Variant read_variant(const Table& table, const Lesson& lesson, const std::vector
         const std::string other = table.text("like");
         variant = *at_key(table, "like", [&] { return lesson.variant(other); });
         // It may use a buffer that the other leaves out.
-        std::vector<BufferRule> own = std::exchange(variant.task.buffers, lesson.task.buffers);
-        for (BufferRule& buffer : own) {
-            const std::optional<std::uint32_t> place = variant.task.find_buffer(buffer.name);
-            (place ? variant.task.buffers[*place] : variant.task.buffers.emplace_back()) = std::move(buffer);
-        }
+        for (const BufferRule& own : std::exchange(variant.task.buffers, lesson.task.buffers))
+            add_or_replace(variant.task.buffers, own, &BufferRule::name);
     }
     variant.id = read_id(table);
     variant.title = table.text("title");

@@ -202,7 +202,7 @@ void Progress::read() {
             if (!contents_->root.empty()) contents_->changes.insert(contents_->changes.begin(), restore);
         }
     } else if (errno != ENOENT && errno != ENOTDIR) {
-        throw InputError(fmt::format("cannot read {}: {}.", path_.string(), system_reason()));
+        refuse_read(path_.string(), system_reason());
     }
     if (found["version"].value_or(version) > version)
         throw InputError(path_.string() + " is from a newer hiplab, and is left as it is.");
@@ -211,9 +211,7 @@ void Progress::read() {
 }
 
 void Progress::sync() {
-    std::error_code error;
-    if (has_unsaved_changes()) fs::create_directories(path_.parent_path(), error);
-    if (error) throw InputError(fmt::format("cannot write {}: {}.", path_.string(), error.message()));
+    if (has_unsaved_changes()) make_folder(path_.parent_path(), "cannot write " + path_.string());
     // Windows take turns, so that none writes between another's reading and its writing.
     const Descriptor folder = Descriptor::open(path_.parent_path(), Descriptor::Mode::Peek);
     folder.lock(true);

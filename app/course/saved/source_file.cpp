@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
-#include <sstream>
 #include <utility>
 
 #include "base/errors.hpp"
 #include "base/os/descriptor.hpp"
 #include "base/os/files.hpp"
+#include "base/text.hpp"
 #include "base/user_files.hpp"
 
 namespace hiplab::course {
@@ -18,17 +17,9 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-bool is_there(const fs::path& file) {
-    std::error_code ignored;
-    return fs::exists(file, ignored);
-}
-
 std::string read_bytes(const fs::path& file) {
-    const std::ifstream stream(file, std::ios::binary);
-    if (!stream) throw InputError(fmt::format("cannot read {}: {}.", file.string(), system_reason()));
-    std::ostringstream bytes;
-    bytes << stream.rdbuf();
-    return bytes.str();
+    if (const std::optional<std::string> bytes = read_file(file)) return *bytes;
+    refuse_read(file.string(), system_reason());
 }
 
 }  // namespace
@@ -76,9 +67,8 @@ std::optional<fs::path> SourceFile::save(const std::string& text) {
     // With no file, a later release's kernel takes the place of this one's.
     if (std::error_code ignored;
         is_own_ || text != original_ || (!fs::remove(path_, ignored) && is_there(path_))) {
-        std::string bytes(has_mark_ ? byte_order_mark : "");
-        for (const char letter : text) (bytes += letter == '\n' && has_returns_ ? "\r" : "") += letter;
-        save_file(path_, bytes);
+        const std::string mark(has_mark_ ? byte_order_mark : "");
+        save_file(path_, mark + (has_returns_ ? replace_all(text, "\n", "\r\n") : text));
     }
     text_ = text;
     return theirs;
@@ -100,9 +90,7 @@ fs::path SourceFile::keep_copy(std::string_view bytes, std::string_view label) c
 }
 
 void SourceFile::make_folder() const {
-    std::error_code error;
-    fs::create_directories(path_.parent_path(), error);
-    if (error) throw InputError(fmt::format("cannot write {}: {}.", path_.string(), error.message()));
+    hiplab::make_folder(path_.parent_path(), "cannot write " + path_.string());
 }
 
 }  // namespace hiplab::course

@@ -36,10 +36,7 @@ std::optional<std::string> Machine::variable(const std::string& name) const {
     return found == environment.end() ? std::nullopt : std::optional(found->second);
 }
 
-bool Machine::has(const std::string& file) const {
-    std::error_code ignored;
-    return fs::exists(path(file), ignored);
-}
+bool Machine::has(const std::string& file) const { return is_there(path(file)); }
 
 bool Machine::has_card(Backend backend) const {
     std::error_code ignored;

@@ -7,6 +7,7 @@
 
 #include "base/errors.hpp"
 #include "base/os/host.hpp"
+#include "base/text.hpp"
 #include "base/units.hpp"
 #include "base/user_files.hpp"
 #include "lab/report/wording.hpp"
@@ -16,12 +17,8 @@ namespace {
 
 std::string row(const std::vector<std::string>& cells) {
     std::string text = "|";
-    for (const std::string& cell : cells) {
-        text += ' ';
-        for (const char letter : cell)
-            text += letter == '|' ? "\\|" : std::string(1, letter == '\n' ? ' ' : letter);
-        text += " |";
-    }
+    for (const std::string& cell : cells)
+        text += " " + replace_all(replace_all(cell, "|", "\\|"), "\n", " ") + " |";
     return text + '\n';
 }
 

@@ -28,6 +28,11 @@ public:
         text += margin + rest + "\n";
     }
 
+    void section(std::string_view comment) {
+        line("");
+        line("// {}", comment);
+    }
+
     std::string text;
 
 private:

@@ -41,26 +41,37 @@ std::string as_identifier(std::string name) {
 
 class HostWriter {
 public:
-    explicit HostWriter(const Request& request)
+    // A call of the library has no kernel.
+    explicit HostWriter(const Request& request, course::Kernel kernel = {})
         : request_(request),
           variant_(*request.variant),
           task_(variant_.task),
           plan_(make_plan(request)),
           variables_(launch_variables(request)),
-          kernel_(variant_.kernel() != nullptr ? *variant_.kernel() : course::Kernel()),
+          kernel_(std::move(kernel)),
           passes_(variant_.passes()) {
         name_variables();
     }
 
-    std::string write() {
+    std::string with_launches() {
         shape();
         inputs();
         allocations();
         uploads();
-        variant_.has_code() ? launches() : library_call();
+        launches();
         downloads();
         check();
-        return heading() + "int main() {\n" + settings() + body_.text + "}\n";
+        return heading("") + kernel_inclusion() + main_function();
+    }
+
+    std::string with_call(const course::Library& library) {
+        inputs();
+        allocations();
+        uploads();
+        library_call(library);
+        downloads();
+        check();
+        return heading("#include <hipblas/hipblas.h>\n") + main_function();
     }
 
 private:
@@ -78,14 +89,8 @@ private:
         };
         for (const std::string& id : request_.lesson->size_names) add(id, true, false);
         for (const course::Knob& knob : variant_.knobs) add(knob.id, knob.is_whole, knob.min < 0);
-        for (std::size_t axis = 0; axis < 3; ++axis) {
+        for (std::size_t axis = 0; axis < 3; ++axis)
             variables_[fmt::format("grid_{}", "xyz"[axis])] = plan_.grid[axis];
-            for (const char* shape : {"block", "grid"}) {
-                if (variant_.kernel() != nullptr)
-                    names_[fmt::format("{}_{}", shape, "xyz"[axis])] = {
-                        .text = fmt::format("{}.{}", shape, "xyz"[axis]), .is_unsigned = true};
-            }
-        }
     }
 
     std::string real(const Expression& expression) const {
@@ -101,16 +106,10 @@ private:
     }
 
     std::string lengths(const std::vector<Expression>& axes) const {
-        Words parts;
-        for (const Expression& axis : axes) parts.push_back(whole(axis, 1));
-        return join(parts, ", ");
+        return join(texts_of(axes, [&](const Expression& axis) { return whole(axis, 1); }), ", ");
     }
 
-    static std::string lengths(protocol::Dim3 shape) {
-        return shape.z != 1   ? fmt::format("{}, {}, {}", shape.x, shape.y, shape.z)
-               : shape.y != 1 ? fmt::format("{}, {}", shape.x, shape.y)
-                              : std::to_string(shape.x);
-    }
+    static std::string lengths(protocol::Dim3 shape) { return replace_all(format_shape(shape), "×", ", "); }
 
     std::string elements(const BufferRule& buffer) const {
         Words factors;
@@ -159,17 +158,20 @@ private:
         return words;
     }
 
-    std::string heading() const {
+    std::string heading(std::string_view includes) const {
         // A title could end its comment with a line break, or prolong it with a backslash.
         std::string title = request_.lesson->title + ": " + variant_.title;
         std::ranges::replace_if(title, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
-        std::string text = fmt::format(
+        return fmt::format(
             "// {}.\n"
             "// `make help` says how to build, run and profile it.\n"
-            "#include <hip/hip_runtime.h>\n{}\n",
-            title, variant_.has_code() ? "" : "#include <hipblas/hipblas.h>\n");
-        text += "#include \"loop.h\"\n#include \"support.h\"\n\n";
-        if (!variant_.has_code()) return text;
+            "#include <hip/hip_runtime.h>\n{}\n"
+            "#include \"loop.h\"\n#include \"support.h\"\n\n",
+            title, includes);
+    }
+
+    std::string kernel_inclusion() const {
+        std::string text;
         for (const auto& [macro, value] : variant_.defines) {
             const std::string number = fmt::format("{:.0f}", std::ceil(value.evaluate(variables_)) + 0.0);
             const std::string rule = whole(value);
@@ -179,8 +181,8 @@ private:
         return text + "#include \"kernel.hip\"\n\n";
     }
 
-    // Only those that the rest uses, since a compiler would warn of the others.
-    std::string settings() const {
+    // It has only the settings that the body uses, since a compiler would warn of the others.
+    std::string main_function() const {
         Code code;
         for (const std::string& id : settings_) {
             const CppValue& name = names_.at(id);
@@ -188,11 +190,15 @@ private:
             name.is_whole ? code.line("const long {} = {:.0f};", name.text, variables_.at(id))
                           : code.line("const double {} = {};", name.text, variables_.at(id));
         }
-        return code.text;
+        return "int main() {\n" + code.text + body_.text + "}\n";
     }
 
     void shape() {
-        if (variant_.kernel() == nullptr) return;
+        for (const char* shape : {"block", "grid"}) {
+            for (const char axis : {'x', 'y', 'z'})
+                names_[fmt::format("{}_{}", shape, axis)] = {.text = fmt::format("{}.{}", shape, axis),
+                                                             .is_unsigned = true};
+        }
         std::vector<Expression> grid = kernel_.grid;
         for (std::size_t axis = 0; kernel_.grid.empty() && axis < task_.threads.size(); ++axis) {
             const std::string each = axis < kernel_.covers.size() && kernel_.covers[axis].text != "1"
@@ -209,8 +215,7 @@ private:
     }
 
     void inputs() {
-        body_.line("");
-        body_.line("// 1. Make the data on the host.");
+        body_.section("1. Make the data on the host.");
         std::size_t number = 0;
         for (const BufferRule& buffer : task_.buffers) {
             const std::string name = on_host(buffer.name);
@@ -230,8 +235,7 @@ private:
     }
 
     void allocations() {
-        body_.line("");
-        body_.line("// 2. Make room for it on the device.");
+        body_.section("2. Make room for it on the device.");
         for (const BufferRule& buffer : device_buffers()) {
             const std::string count = elements(buffer);
             body_.line("{}* {};", type_of(buffer), on_device(buffer.name));
@@ -245,8 +249,7 @@ private:
     }
 
     void uploads() {
-        body_.line("");
-        body_.line("// 3. Upload.");
+        body_.section("3. Upload.");
         const std::size_t before = body_.text.size();
         for (const BufferRule& buffer : device_buffers()) {
             const std::string to = on_device(buffer.name), bytes = bytes_of(buffer.name);
@@ -277,8 +280,7 @@ private:
     }
 
     void launches() {
-        body_.line("");
-        body_.line("// 4. Launch.");
+        body_.section("4. Launch.");
         const bool repeats = kernel_.rounds.text != "1";
         if (repeats) {
             body_.line("for (int round = 0; round < {}; ++round) {{", whole(kernel_.rounds, 1));
@@ -290,16 +292,15 @@ private:
         if (repeats) body_.line("}}");
     }
 
-    void library_call() {
-        body_.line("");
-        body_.line("// 4. Call the library.");
+    void library_call(const course::Library& library) {
+        body_.section("4. Call the library.");
         body_.line("hipblasHandle_t handle;");
         body_.line("CHECK(hipblasCreate(&handle));");
-        routine();
+        routine(library.routine);
         body_.line("CHECK(hipblasDestroy(handle));");
     }
 
-    void routine() {
+    void routine(const std::string& name) {
         Words buffers, counts, factors;
         const Words given = arguments(task_.kernel, true);
         for (std::size_t i = 0; i < given.size(); ++i) {
@@ -313,14 +314,12 @@ private:
         for (const Words* kind : {&buffers, &counts, &factors}) {
             for (const std::string& operand : *kind) operands.push_back(operand);
         }
-        const std::string code = fmt::vformat(
-            protocol::find_routine(std::get<course::Library>(variant_.form).routine).hipblas_code, operands);
+        const std::string code = fmt::vformat(protocol::find_routine(name).hipblas_code, operands);
         for (const std::string_view line : split(code, '\n')) body_.line("{}", line);
     }
 
     void downloads() {
-        body_.line("");
-        body_.line("// 5. Download, which waits for the device, and free.");
+        body_.section("5. Download, which waits for the device, and free.");
         for (const BufferRule& buffer : task_.buffers) {
             if (buffer.role != Role::Output) continue;
             body_.line("CHECK(hipMemcpy({}.data(), {}, {}, hipMemcpyDeviceToHost));", on_host(buffer.name),
@@ -350,8 +349,7 @@ private:
     }
 
     void check() {
-        body_.line("");
-        body_.line("// 6. Hold the answer against the CPU loop's.");
+        body_.section("6. Hold the answer against the CPU loop's.");
         for (const BufferRule& buffer : task_.buffers) {
             if (is_input(buffer.role) || (buffer.role == Role::Scratch && !takes(task_.loop.call, buffer)))
                 continue;
@@ -399,11 +397,14 @@ std::string_view picture_file(ElementType type) {
 }
 
 std::string host_code(const Request& request) {
-    if (request.variant->has_buffers()) return HostWriter(request).write();
+    const course::Variant& variant = *request.variant;
+    if (const course::Kernel* kernel = variant.kernel()) return HostWriter(request, *kernel).with_launches();
+    if (const auto* library = std::get_if<course::Library>(&variant.form))
+        return HostWriter(request).with_call(*library);
     std::string text;
     for (std::string define : program_defines(request))
         text += "#define " + define.replace(define.find('='), 1, " ") + "\n";
-    text += request.variant->source;
+    text += variant.source;
     if (!text.ends_with('\n')) text += '\n';
     return text + fmt::format("\n// The lesson runs it with: {}\n", join(program_arguments(request), " "));
 }

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
 #include <set>
 
 #include "base/errors.hpp"
@@ -51,17 +50,16 @@ std::string loop_header(const course::Task& task) {
         includes.empty() ? "" : "\n", includes, code, undefines);
 }
 
-std::string makefile(const Request& request, const fs::path& main) {
-    const course::Variant& variant = *request.variant;
+std::string makefile(const fs::path& main, const std::string& arguments, bool calls_blas) {
     const bool is_cuda = main.extension() == ".cu";
     std::string text = read_text_file(data_folder() / "assets" / "export" / "Makefile.in");
     for (const auto& [gap, value] : std::initializer_list<std::pair<std::string_view, std::string>>{
              {"@MAIN@", main},
-             {"@ARGUMENTS@", variant.has_buffers() ? "" : " " + join(program_arguments(request), " ")},
+             {"@ARGUMENTS@", arguments},
              {"@FOR_AMD@", is_cuda ? " -I cuda-on-hip -include cuda_runtime.h" : ""},
              {"@FOR_NVIDIA@", is_cuda ? "" : " -x cu -I hip-on-cuda"},
-             {"@AMD_LIBRARIES@", variant.has_code() ? "" : " -lhipblas"},
-             {"@NVIDIA_LIBRARIES@", variant.has_code() ? "" : " -lcublas"}})
+             {"@AMD_LIBRARIES@", calls_blas ? " -lhipblas" : ""},
+             {"@NVIDIA_LIBRARIES@", calls_blas ? " -lcublas" : ""}})
         text.replace(text.find(gap), gap.size(), value);
     return text;
 }
@@ -72,9 +70,7 @@ void add_pictures(const Request& request, std::vector<File>& files) {
         if (buffer.role == protocol::Role::Picture) types.insert(buffer.type);
     }
     if (types.empty()) return;
-    const media::Picture picture =
-        media::resize(request.picture, static_cast<std::uint32_t>(request.size.width),
-                      static_cast<std::uint32_t>(request.size.height));
+    const media::Picture picture = request.sized_picture();
     for (const protocol::ElementType type : types) {
         const bool is_colour = type == protocol::ElementType::Colour;
         files.push_back({picture_file(type),
@@ -85,15 +81,20 @@ void add_pictures(const Request& request, std::vector<File>& files) {
 
 std::vector<File> gather_files(const Request& request) {
     const course::Variant& variant = *request.variant;
-    const bool is_cuda = !variant.has_buffers() && source_kind_of(variant.file) == SourceKind::Cuda;
-    std::vector<File> files{{is_cuda ? "main.cu" : "main.hip", host_code(request)}};
-    if (variant.kernel() != nullptr) files.push_back({"kernel.hip", variant.source});
+    std::vector<File> files{{"main.hip", host_code(request)}};
     if (variant.has_buffers()) {
+        const bool calls_blas = variant.kernel() == nullptr;
+        if (!calls_blas) files.push_back({"kernel.hip", variant.source});
         files.push_back({"loop.h", loop_header(variant.task)});
         files.push_back({"support.h", read_text_file(data_folder() / "assets" / "export" / "support.h")});
         add_pictures(request, files);
+        files.push_back({"Makefile", makefile(files.front().name, "", calls_blas)});
+    } else {
+        if (source_kind_of(variant.file) == SourceKind::Cuda) files.front().name = "main.cu";
+        const std::string arguments = " " + join(program_arguments(request), " ");
+        files.push_back({"Makefile", makefile(files.front().name, arguments, false)});
     }
-    files.push_back({"Makefile", makefile(request, files.front().name)});
+    const bool is_cuda = files.front().name.extension() == ".cu";
     for (const auto& entry :
          fs::recursive_directory_iterator(data_folder() / (is_cuda ? "cuda-on-hip" : "hip-on-cuda"))) {
         if (!entry.is_directory())
@@ -111,16 +112,12 @@ std::string record_of(const fs::path& name, std::string_view bytes) {
 
 // Nothing for what is no readable file.
 std::optional<std::string> read_bytes(const fs::path& path) {
-    if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return std::nullopt;
-    std::ifstream file(path, std::ios::binary);
-    return file ? std::optional(std::string(std::istreambuf_iterator<char>(file), {})) : std::nullopt;
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored) ? read_file(path) : std::nullopt;
 }
 
 void make_folder(const fs::path& folder) {
-    std::error_code error;
-    fs::create_directories(folder, error);
-    if (error)
-        throw InputError(fmt::format("cannot make the folder '{}': {}.", folder.string(), error.message()));
+    hiplab::make_folder(folder, "cannot make the folder '" + folder.string() + "'");
 }
 
 }  // namespace

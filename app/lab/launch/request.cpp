@@ -120,6 +120,11 @@ void Request::choose_picture(media::Picture next) {
     size = {picture.width, picture.height};
 }
 
+media::Picture Request::sized_picture() const {
+    return media::resize(picture, static_cast<std::uint32_t>(size.width),
+                         static_cast<std::uint32_t>(size.height));
+}
+
 Request default_request(std::shared_ptr<const course::Lesson> lesson) {
     Request request{.variant = lesson->variants.front(),
                     .size = lesson->default_size,

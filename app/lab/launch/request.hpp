@@ -29,6 +29,7 @@ struct Request {
     // Changes the variant, keeping the block if the new one allows it.
     void choose_variant(std::shared_ptr<const course::Variant> next);
     void choose_picture(media::Picture next);
+    media::Picture sized_picture() const;
 };
 
 // The lesson's first variant at its defaults. It has no picture yet.

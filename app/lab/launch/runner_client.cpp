@@ -118,10 +118,8 @@ void RunnerClient::launch(std::uint64_t ticket, Request request) {
     }
     if (!result.request.variant->has_buffers()) return settle(std::move(result));
     // After any of these, the runner may be stuck or its device spoilt.
-    const auto is_mild = [](const protocol::Finding& finding) {
-        return finding.kind == FindingKind::CompileError || finding.kind == FindingKind::InvalidLaunch;
-    };
-    if (result.trouble || !std::ranges::all_of(result.findings, is_mild)) drop_runner();
+    if (result.trouble || !std::ranges::all_of(result.findings, &protocol::Finding::keeps_from_running))
+        drop_runner();
     if (result.trouble || !result.findings.empty() || inspection) return settle(std::move(result));
     hold_for_verdict(std::move(result));
 }
@@ -177,11 +175,9 @@ const media::Picture& RunnerClient::scaled_picture(const Request& request) {
     const bool is_sample =
         request.asks_for(Kind::Demand) || request.asks_for(Kind::Sample) || request.asks_for(Kind::Assembly);
     if (is_sample && request.size.width * request.size.height > large) return request.picture;
-    const auto width = static_cast<std::uint32_t>(request.size.width),
-               height = static_cast<std::uint32_t>(request.size.height);
-    if (request.lesson->takes_picture() &&
-        (request.picture != original_ || scaled_.width != width || scaled_.height != height)) {
-        scaled_ = media::resize(request.picture, width, height);
+    const course::Size scaled_size{scaled_.width, scaled_.height};
+    if (request.lesson->takes_picture() && (request.picture != original_ || request.size != scaled_size)) {
+        scaled_ = request.sized_picture();
         original_ = request.picture;
     }
     return scaled_;

@@ -63,7 +63,7 @@ public:
 
     // In nanoseconds, less the cost of a launch.
     double time(Test test, double n, double blocks, std::uint32_t threads, double steps = 1) {
-        return net(run(test, n, blocks, threads, steps));
+        return std::max(run(test, n, blocks, threads, steps).kernel.value().median * 1e6 - launch_ns, 1.0);
     }
 
     double gemm_ns(double n) {
@@ -84,10 +84,6 @@ public:
     double launch_ns = 0;
 
 private:
-    double net(const protocol::Timings& timings) const {
-        return std::max(timings.kernel.value().median * 1e6 - launch_ns, 1.0);
-    }
-
     protocol::Timings launch(Request request) {
         request.device = device_;
         const Result result = session_.run(request);

@@ -67,11 +67,7 @@ std::vector<std::string> parse_prefix(std::string_view text) {
     return words;
 }
 
-std::string to_shell_line(const std::vector<std::string>& words) {
-    std::vector<std::string> quoted(words.size());
-    std::ranges::transform(words, quoted.begin(), quote);
-    return join(quoted, " ");
-}
+std::string to_shell_line(const std::vector<std::string>& words) { return join(texts_of(words, quote), " "); }
 
 std::vector<std::string> command_through(const Route& route, const std::vector<std::string>& command) {
     std::vector<std::string> words = route.via;

@@ -17,21 +17,6 @@ constexpr const char* unpacking_script =
     R"sh(trap 'cd; rm -rf "$work"; rmdir "$HOME/$1" 2>/dev/null' EXIT; trap 'exit 3' HUP INT PIPE TERM; )sh"
     R"sh(tar -xzmf - --no-same-owner && bash runner-source/workers/relay/build-runner "$1")sh";
 
-CommandResult build(const std::vector<std::string>& command, std::string_view sources,
-                    const std::function<void(std::string_view)>& tell) {
-    Process builder(command);
-    CommandResult result;
-    builder.converse(
-        sources,
-        [&](std::string_view text, bool is_error) {
-            (is_error ? result.errors : result.output) += text;
-            if (is_error) tell(text);
-        },
-        [] { return false; });
-    result.ending = builder.wait();
-    return result;
-}
-
 }  // namespace
 
 std::string set_up_runner(const Route& route, const std::function<void(std::string_view)>& tell) {
@@ -43,7 +28,7 @@ std::string set_up_runner(const Route& route, const std::function<void(std::stri
     const std::vector<std::string> command =
         command_through(route, {"sh", "-c", unpacking_script, "sh", runner_folder()});
     for (const Stopwatch trying;; std::this_thread::sleep_for(std::chrono::seconds(2))) {
-        const CommandResult built = build(command, sources.output, tell);
+        const CommandResult built = run_command(command, sources.output, tell, Await::Child);
         std::string folder = last_line(built.output);
         if (built.ending.succeeded() && folder.ends_with(runner_folder() + "/bin")) return folder;
         if (!is_turned_away(built.errors) || trying.seconds() > busy_patience_seconds) {

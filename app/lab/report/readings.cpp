@@ -127,12 +127,9 @@ Readings read_report(const protocol::Report& report) {
         {"finding", words(findings.empty() ? "Nothing is found." : describe_finding(findings.front()))},
         {"finding_line", exactly(findings.empty() ? 0 : findings.front().line)},
         {"finding_threads", exactly(findings.empty() ? 0 : findings.front().repeats + 1)}};
-    for (auto number = std::uint8_t{0}; number < static_cast<std::uint8_t>(protocol::FindingKind::Note);
-         ++number) {
-        const auto kind = static_cast<protocol::FindingKind>(number);
-        readings[as_name(name_of(kind))] =
-            exactly(std::ranges::count(findings, kind, &protocol::Finding::kind));
-    }
+    for (const protocol::FindingInfo& kind : protocol::finding_kinds) readings[as_name(kind.name)] = {};
+    for (const protocol::Finding& finding : findings) ++readings[as_name(name_of(finding.kind))].value;
+    readings.erase("note");  // They are counted as "notes".
     return readings;
 }
 

@@ -96,26 +96,6 @@ std::string describe_spread(const protocol::Timing& timing) {
                        format_milliseconds(timing.lower_quartile), format_milliseconds(timing.upper_quartile));
 }
 
-std::string title_of(protocol::FindingKind kind) {
-    using protocol::FindingKind;
-    switch (kind) {
-        case FindingKind::CompileError: return "Compile error";
-        case FindingKind::InvalidLaunch: return "Launch refused";
-        case FindingKind::Timeout: return "Timed out";
-        case FindingKind::Fault: return "Kernel fault";
-        case FindingKind::OutOfBounds: return "Out of bounds";
-        case FindingKind::Race: return "Race";
-        case FindingKind::BarrierDivergence: return "Missed barrier";
-        case FindingKind::UninitializedRead: return "Read before set";
-        case FindingKind::HostPointerOnDevice: return "Host pointer in a kernel";
-        case FindingKind::DevicePointerOnHost: return "Device pointer on the host";
-        case FindingKind::BadCopy: return "Bad copy";
-        case FindingKind::UseAfterFree: return "Used after free";
-        case FindingKind::Note: break;
-    }
-    return "Note";
-}
-
 std::string summarise(const Result& result) {
     if (result.trouble) {
         switch (result.trouble->cause) {

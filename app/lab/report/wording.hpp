@@ -17,7 +17,7 @@ std::string describe_coverage(const Request& request, const Coverage& coverage);
 std::string describe_spread(const protocol::Timing& timing);
 
 // "Out of bounds"
-std::string title_of(protocol::FindingKind kind);
+inline std::string title_of(protocol::FindingKind kind) { return std::string(info_of(kind).title); }
 // "Correct", "104 wrong", "Compile error": a word or two, for tables and headlines.
 std::string summarise(const Result& result);
 // The result must have an answer, right or wrong.

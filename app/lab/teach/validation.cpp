@@ -32,7 +32,7 @@ public:
 private:
     bool wants(std::string_view kind, const std::string& id) const {
         return validation_.only.empty() || std::ranges::any_of(validation_.only, [&](const std::string& word) {
-                   return lower_case(word) == kind || lower_case(word) == lower_case(id);
+                   return lower_case(word) == kind || equal_in_any_case(word, id);
                });
     }
 

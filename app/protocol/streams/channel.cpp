@@ -40,11 +40,9 @@ Message receive_frame(Stream& stream) {
     stream.read(&size, sizeof size);
     require_within_limit(size);
     Decoder decoder(stream, std::size_t{size} + 1);
-    Message message;
-    decoder.get(message);
-    char end = 0;
-    decoder.get(end);
-    if (end != '\n') throw ProtocolError("a message between hiplab and its runner does not end properly");
+    auto message = decoder.next<Message>();
+    if (decoder.next<char>() != '\n')
+        throw ProtocolError("a message between hiplab and its runner does not end properly");
     decoder.finish();
     return message;
 }

@@ -75,12 +75,9 @@ void Wire::beat() {
 std::optional<Packet> Wire::take() {
     const std::string_view bytes = received_.view();
     if (bytes.size() < heading_size) return std::nullopt;
-    Packet packet;
-    std::uint32_t size = 0;
     Decoder heading(bytes);
-    heading.get(packet.kind);
-    heading.get(packet.runner);
-    heading.get(size);
+    Packet packet{heading.next<Packet::Kind>(), heading.next<std::uint32_t>()};
+    const auto size = heading.next<std::uint32_t>();
     if (size <= packet_limit && bytes.size() <= heading_size + size) return std::nullopt;
     if (size > packet_limit || bytes[heading_size + size] != '\n')
         throw ProtocolError("a message between hiplab and its runner is damaged");
@@ -95,11 +92,9 @@ void Wire::write_some() {
     do {
         for (; !posted_.empty() && sending_.view().size() < packet_limit; posted_.pop_front()) {
             const Packet& packet = posted_.front();
-            Encoder heading;
-            heading.put(packet.kind);
-            heading.put(packet.runner);
-            heading.put(static_cast<std::uint32_t>(packet.bytes.size()));
-            sending_.append(heading.bytes + packet.bytes + '\n');
+            const auto size = static_cast<std::uint32_t>(packet.bytes.size());
+            sending_.append(to_bytes(packet.kind) + to_bytes(packet.runner) + to_bytes(size) + packet.bytes +
+                            '\n');
         }
         sending_.feed(to_);
     } while (sending_.empty() && !posted_.empty());

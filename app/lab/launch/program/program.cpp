@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <fstream>
 #include <regex>
 
 #include "base/errors.hpp"
@@ -46,8 +45,7 @@ ProgramRequest validated(ProgramRequest request) {
     std::erase_if(request.files, is_header_file);
     if (request.files.empty()) throw InputError("name the program's source file, such as main.hip.");
     for (std::string& folder : request.include_folders) {
-        if (std::error_code ignored; !fs::is_directory(folder, ignored))
-            throw InputError("-I " + folder + ": there is no such folder.");
+        if (!is_folder(folder)) throw InputError("-I " + folder + ": there is no such folder.");
         folder = as_path(folder);
     }
     for (const std::string& define : request.defines) {
@@ -146,9 +144,8 @@ void run_on_engine(const ProgramRequest& request, const fs::path& folder, const 
     result.ending = attend({host, folder}, request, limit, abandon, result);
 
     std::optional<protocol::Built> built;
-    std::ifstream file(folder / protocol::events_file, std::ios::binary);
-    for (protocol::ProgramEvent& event :
-         protocol::decode_events(std::string(std::istreambuf_iterator<char>(file), {}))) {
+    const std::string events = read_file(folder / protocol::events_file).value_or("");
+    for (protocol::ProgramEvent& event : protocol::decode_events(events)) {
         if (const auto* failure = std::get_if<std::string>(&event)) throw MachineError(*failure);
         if (auto* latest = std::get_if<protocol::Built>(&event)) built = std::move(*latest);
         if (auto* report = std::get_if<protocol::Report>(&event)) result.report = std::move(*report);

@@ -11,10 +11,6 @@ using protocol::FindingKind;
 // About a quarter of a second of counting.
 constexpr double instructions_in_a_moment = 5e6;
 
-bool keeps_from_running(const Finding& finding) {
-    return finding.kind == FindingKind::CompileError || finding.kind == FindingKind::InvalidLaunch;
-}
-
 }  // namespace
 
 bool may_harm(const Request& request) {
@@ -38,7 +34,7 @@ void Check::accept(const Result& result) {
 }
 
 bool Check::has_run() const {
-    return !trouble && (has_report || std::ranges::none_of(findings, keeps_from_running));
+    return !trouble && (has_report || std::ranges::none_of(findings, &Finding::keeps_from_running));
 }
 
 bool Check::covers(const Request& launch) const {
@@ -51,7 +47,8 @@ bool Check::covers(const Request& launch) const {
 
 void Check::add_to(Result& launch) const {
     // A GPU's compiler may take what the engine cannot, which is no fault of the kernel's.
-    if (!has_run() || findings.empty() || std::ranges::any_of(launch.findings, keeps_from_running)) return;
+    if (!has_run() || findings.empty() || std::ranges::any_of(launch.findings, &Finding::keeps_from_running))
+        return;
     std::vector<Finding> all = findings;
     for (Finding& own : launch.findings) {
         // The stray access that the check names is what made the launch fault.
