@@ -20,26 +20,24 @@ Json shape_json(protocol::Dim3 shape) { return {shape.x, shape.y, shape.z}; }
 
 Json findings_json(const std::vector<protocol::Finding>& findings) {
     const auto line_or_null = [](std::uint32_t line) { return line == 0 ? Json() : Json(line); };
-    Json list = Json::array();
-    for (const protocol::Finding& finding : findings) {
-        Json threads = Json::array();
-        for (const protocol::Culprit& culprit : finding.threads)
-            threads.push_back({{"block", shape_json(culprit.block_idx)},
-                               {"thread", shape_json(culprit.thread_idx)},
-                               {"line", line_or_null(culprit.line)}});
-        list.push_back({{"kind", name_of(finding.kind)},
-                        {"line", line_or_null(finding.line)},
-                        {"message", finding.message},
-                        {"detail", finding.detail},
-                        {"file", text_or_null(finding.file)},
-                        {"variable", text_or_null(finding.variable)},
-                        {"index", or_null(finding.index, std::identity())},
-                        {"bound", or_null(finding.bound, std::identity())},
-                        {"threads", threads},
-                        {"repeats", finding.repeats},
-                        {"mend", text_or_null(finding.mend)}});
-    }
-    return list;
+    const auto culprit_json = [&](const protocol::Culprit& culprit) {
+        return Json{{"block", shape_json(culprit.block_idx)},
+                    {"thread", shape_json(culprit.thread_idx)},
+                    {"line", line_or_null(culprit.line)}};
+    };
+    return json_list(findings, [&](const protocol::Finding& finding) {
+        return Json{{"kind", name_of(finding.kind)},
+                    {"line", line_or_null(finding.line)},
+                    {"message", finding.message},
+                    {"detail", finding.detail},
+                    {"file", text_or_null(finding.file)},
+                    {"variable", text_or_null(finding.variable)},
+                    {"index", or_null(finding.index, std::identity())},
+                    {"bound", or_null(finding.bound, std::identity())},
+                    {"threads", json_list(finding.threads, culprit_json)},
+                    {"repeats", finding.repeats},
+                    {"mend", text_or_null(finding.mend)}};
+    });
 }
 
 Json launch_json(const lab::Result& result) {
@@ -103,13 +101,6 @@ Json estimate_json(const estimate::Gpu& gpu, const std::optional<estimate::Estim
                              {"blocks_per_unit", found->occupancy.blocks()},
                              {"limited_by", name_of(found->occupancy.limit)}};
     return document;
-}
-
-Json trials_json(const std::vector<lab::Trial>& trials) {
-    Json list = Json::array();
-    for (const lab::Trial& trial : trials)
-        list.push_back({{"name", trial.name}, {"passed", trial.passed}, {"detail", trial.detail}});
-    return list;
 }
 
 Json sweep_json(const lab::Sweep& sweep) {

@@ -1,7 +1,7 @@
 // What `launch`, `estimate` and `sweep` have in common: how they print a launch.
 #pragma once
 
-#include "cli/options.hpp"
+#include "cli/command.hpp"
 #include "lab/launch/sessions/session.hpp"
 
 namespace hiplab::cli {

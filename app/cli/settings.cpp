@@ -50,6 +50,45 @@ auto tell_of_turn() {
 
 }  // namespace
 
+void declare_common(Flags& flags, Options& options) {
+    flags.add_switch("--json", options.json, "Print one JSON document");
+    flags.add("--device", options.device, "ID", "cpu, hip:0, cuda:0... (default: the best found)");
+    flags.add("--remote", options.remote, "[USER@]HOST", "Use the devices of another machine, through ssh");
+    flags.add("--via", options.via, "'PREFIX'", "Start the runner behind a command, such as 'srun --gpus=1'");
+    flags.add("--idle", options.idle, "SECONDS", "Give an idle allocation back after this long (default: 300)");
+    flags.add("--gpu", options.gpu, "ID|FILE",
+              "The GPU to estimate for: h100 (default), mi300x, mi250x, rx7900xtx");
+    flags.add("--wavefront", options.wavefront, "32|64",
+              "Lanes in a wavefront on the CPU engine (default: 32)");
+    flags.add("--lessons", options.lesson_folders, "DIR", "Add a teacher's lessons");
+}
+
+void declare_lesson_launch(Flags& flags, Options& options) {
+    flags.add("lesson", options.lesson, "ID", "One that `hiplab lessons` lists", Flags::Need::Required);
+    declare_launch_settings(flags, options);
+}
+
+void declare_launch_settings(Flags& flags, Options& options) {
+    flags.add("--variant", options.variant, "ID", "One of the lesson's kernels (default: its first)");
+    flags.add("--kernel", options.kernel, "FILE.hip", "Your own kernel, in place of the lesson's first");
+    flags.add("--size", options.size, "N|WxH",
+              "Elements, a matrix's side, or the size to scale the picture to");
+    flags.add("--block", options.block, "X[xY[xZ]]", "Threads in a block");
+    flags.add("--grid", options.grid, "X[xY[xZ]]", "Blocks in the grid (default: enough for the size)");
+    flags.add("--set", options.knobs, "KNOB=VALUE", "Set one of the variant's knobs");
+    flags.add("--image", options.image, "FILE", "The picture, for a lesson that takes one");
+    declare_timeout(flags, options);
+}
+
+void declare_timeout(Flags& flags, Options& options) {
+    flags.add("--timeout", options.timeout, "SECONDS", "How long a kernel may run (default: 10)");
+}
+
+void declare_shuffle(Flags& flags, Options& options) {
+    flags.add("--shuffle", options.shuffle, "SEED",
+              "Run wavefronts and blocks in a mixed order on the CPU engine, so that races show");
+}
+
 course::Course read_course(const Options& options, const Typed& only) {
     const std::vector<std::filesystem::path> extra(options.lesson_folders.begin(),
                                                    options.lesson_folders.end());
@@ -64,52 +103,40 @@ std::shared_ptr<const course::Lesson> read_lesson(const Options& options) {
     return read_course(options, options.lesson).lesson(options.lesson.value_or(""));
 }
 
-void print_mistakes(const course::Course& course) {
+course::Course read_whole_course(const Options& options) {
+    course::Course course = read_course(options);
     for (const auto& [id, mistake] : course.mistakes)
         fmt::print(stderr, "hiplab: the lesson {} is left out. {}\n", id, mistake);
+    return course;
 }
 
 std::optional<double> read_timeout(const Options& options) {
-    std::optional<double> seconds;
-    with_flag("--timeout", options.timeout, [&](const std::string& text) { seconds = parse_timeout(text); });
-    return seconds;
+    return parse_flag("--timeout", options.timeout, parse_timeout);
 }
 
 std::uint32_t read_wavefront(const Options& options) {
-    std::uint32_t lanes = 32;
-    with_flag("--wavefront", options.wavefront,
-              [&](const std::string& text) { lanes = course::parse_wavefront(text); });
-    return lanes;
+    return parse_flag("--wavefront", options.wavefront, course::parse_wavefront).value_or(32);
 }
 
 std::optional<std::uint32_t> read_shuffle(const Options& options) {
-    std::optional<std::uint32_t> seed;
-    with_flag("--shuffle", options.shuffle, [&](const std::string& text) { seed = course::parse_seed(text); });
-    return seed;
+    return parse_flag("--shuffle", options.shuffle, course::parse_seed);
 }
 
 std::shared_ptr<const estimate::Gpu> read_gpu(const Options& options) {
-    std::shared_ptr<const estimate::Gpu> gpu;
-    with_flag("--gpu", options.gpu.value_or(estimate::default_gpu),
-              [&](const std::string& id) { gpu = std::make_shared<estimate::Gpu>(estimate::find_gpu(id)); });
-    return gpu;
+    const std::string id = options.gpu.value_or(estimate::default_gpu);
+    return std::make_shared<estimate::Gpu>(parse_flag("--gpu", id, estimate::find_gpu).value());
 }
 
 lab::Route read_route(const Options& options) {
-    lab::Route route;
-    with_flag("--remote", options.remote,
-              [&](const std::string& text) { route.remote = lab::parse_host(text); });
-    with_flag("--via", options.via, [&](const std::string& text) { route.via = lab::parse_prefix(text); });
-    return route;
+    return {parse_flag("--remote", options.remote, lab::parse_host).value_or(""),
+            parse_flag("--via", options.via, lab::parse_prefix).value_or(std::vector<std::string>())};
 }
 
 std::optional<double> read_idle(const Options& options) {
-    std::optional<double> seconds;
-    with_flag("--idle", options.idle, [&](const std::string& text) {
-        seconds = course::parse_real(text);
-        if (!seconds || !(*seconds >= 1)) throw InputError("give a number of seconds, at least 1.");
+    return parse_flag("--idle", options.idle, [](const std::string& text) {
+        if (const double seconds = course::parse_real(text).value_or(0); seconds >= 1) return seconds;
+        throw InputError("give a number of seconds, at least 1.");
     });
-    return seconds;
 }
 
 void refuse_route(const Options& options, std::string_view reason) {
@@ -128,10 +155,8 @@ lab::Request make_request(const Options& options, std::shared_ptr<const course::
         request.block = request.variant->block_or(request.block);
     });
     if (options.kernel) request.variant = lesson.variant_from_file(*options.kernel);
-    with_flag("--block", options.block,
-              [&](const std::string& text) { request.block = course::parse_shape(text); });
-    with_flag("--grid", options.grid,
-              [&](const std::string& text) { request.grid = course::parse_shape(text); });
+    request.block = parse_flag("--block", options.block, course::parse_shape).value_or(request.block);
+    request.grid = parse_flag("--grid", options.grid, course::parse_shape);
     for (const std::string& knob : options.knobs)
         with_flag("--set", knob, [&](const std::string& text) { set_knob(text, request); });
     request.timeout_seconds = read_timeout(options).value_or(request.timeout_seconds);
@@ -139,13 +164,11 @@ lab::Request make_request(const Options& options, std::shared_ptr<const course::
     request.options.shuffle = read_shuffle(options);
     with_flag("--device", options.device, lab::backend_of);
     request.gpu = read_gpu(options);
-    with_flag("--image", options.image, [&](const std::string&) {
-        if (!lesson.takes_picture())
-            throw InputError(fmt::format("the lesson {} takes no picture.", lesson.id));
-    });
+    if (!lesson.takes_picture())
+        refuse_flag("--image", options.image, fmt::format("the lesson {} takes no picture.", lesson.id));
 
-    std::optional<course::Size> size;
-    with_flag("--size", options.size, [&](const std::string& text) { size = parse_size(text, lesson); });
+    const auto size =
+        parse_flag("--size", options.size, [&](const std::string& text) { return parse_size(text, lesson); });
     if (lesson.takes_picture())
         request.choose_picture(
             media::load_picture(options.image.value_or(lesson.picture), lesson.takes_colours()));

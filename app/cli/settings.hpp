@@ -1,13 +1,23 @@
-// From typed flags to a request. Every complaint is an InputError that names the flag and quotes its value.
+// The flags that several commands share: declaring them, and getting from what was typed to a request. Every
+// complaint is an InputError that names the flag and quotes its value.
 #pragma once
 
 #include "base/errors.hpp"
-#include "cli/options.hpp"
+#include "cli/command.hpp"
 #include "lab/launch/devices/survey.hpp"
 #include "lab/launch/request.hpp"
 #include "lab/remote/route.hpp"
 
 namespace hiplab::cli {
+
+// Those that every command has.
+void declare_common(Flags& flags, Options& options);
+// The operand LESSON, and then the next.
+void declare_lesson_launch(Flags& flags, Options& options);
+// The variant or the kernel, the sizes, the knobs, the picture and the time limit.
+void declare_launch_settings(Flags& flags, Options& options);
+void declare_timeout(Flags& flags, Options& options);
+void declare_shuffle(Flags& flags, Options& options);
 
 // Calls `use` with the value, if the flag was given, and puts both in front of any complaint.
 void with_flag(std::string_view flag, const Typed& value, const auto& use) {
@@ -18,11 +28,23 @@ void with_flag(std::string_view flag, const Typed& value, const auto& use) {
     }
 }
 
+// What `parse` makes of the value, if the flag was given. It complains likewise.
+auto parse_flag(std::string_view flag, const Typed& value, const auto& parse) {
+    std::optional<decltype(parse(*value))> parsed;
+    with_flag(flag, value, [&](const std::string& text) { parsed = parse(text); });
+    return parsed;
+}
+
+// Complains likewise if the flag was given at all.
+inline void refuse_flag(std::string_view flag, const Typed& value, const std::string& reason) {
+    with_flag(flag, value, [&](const std::string&) { throw InputError(reason); });
+}
+
 // hiplab's lessons and those of --lessons. With `only`, it may leave the others out.
 course::Course read_course(const Options& options, const Typed& only = {});
 std::shared_ptr<const course::Lesson> read_lesson(const Options& options);
-// Says which lessons did not load, and why.
-void print_mistakes(const course::Course& course);
+// It also says which lessons did not load, and why.
+course::Course read_whole_course(const Options& options);
 
 std::optional<double> read_timeout(const Options& options);
 std::uint32_t read_wavefront(const Options& options);

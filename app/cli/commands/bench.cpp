@@ -8,7 +8,6 @@
 #include "base/units.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"
-#include "cli/shared_flags.hpp"
 #include "estimate/wording.hpp"
 #include "lab/launch/sessions/session.hpp"
 #include "lab/report/metrics.hpp"
@@ -21,9 +20,8 @@ std::vector<lab::Request> make_requests(const Options& options) {
     if (options.lesson) return {make_request(options, read_lesson(options))};
     for (const auto& [flag, value] : {std::pair("--size", options.size), std::pair("--kernel", options.kernel),
                                       std::pair("--image", options.image)})
-        with_flag(flag, value, [](const std::string&) { throw InputError("name the lesson that it is for."); });
-    const course::Course course = read_course(options);
-    print_mistakes(course);
+        refuse_flag(flag, value, "name the lesson that it is for.");
+    const course::Course course = read_whole_course(options);
     std::vector<lab::Request> requests;
     for (const auto& lesson : course.lessons) {
         if (lesson->tuned()) requests.push_back(make_request(options, lesson));
@@ -63,24 +61,19 @@ void print_table(const lab::Benchmark& bench) {
     if (bench.fits_in_cache()) fmt::print("{}\n", lab::cache_caveat);
 }
 
-Json benches_json(const std::vector<lab::Benchmark>& benches) {
-    Json list = Json::array();
-    for (const lab::Benchmark& bench : benches) {
-        Json document = sweep_json(bench.sweep);
-        document["ceiling"] = {{"gb_per_s", bench.ceiling.gb_per_s},
-                               {"gflop_per_s", bench.ceiling.gflop_per_s}};
-        document["fits_in_cache"] = bench.fits_in_cache();
-        for (const lab::Benchmark::Row& row : bench.rows()) {
-            Json point = point_json(*row.point);
-            point.update({{"gb_per_s", or_null(row.gb_per_s)},
-                          {"gflop_per_s", or_null(row.gflop_per_s)},
-                          {"of_library", or_null(row.of_library)},
-                          {"of_ceiling", or_null(row.of_ceiling)}});
-            document["points"].push_back(point);
-        }
-        list.push_back(document);
+Json bench_json(const lab::Benchmark& bench) {
+    Json document = sweep_json(bench.sweep);
+    document["ceiling"] = {{"gb_per_s", bench.ceiling.gb_per_s}, {"gflop_per_s", bench.ceiling.gflop_per_s}};
+    document["fits_in_cache"] = bench.fits_in_cache();
+    for (const lab::Benchmark::Row& row : bench.rows()) {
+        Json point = point_json(*row.point);
+        point.update({{"gb_per_s", or_null(row.gb_per_s)},
+                      {"gflop_per_s", or_null(row.gflop_per_s)},
+                      {"of_library", or_null(row.of_library)},
+                      {"of_ceiling", or_null(row.of_ceiling)}});
+        document["points"].push_back(point);
     }
-    return list;
+    return document;
 }
 
 class BenchCommand : public Command {
@@ -121,7 +114,7 @@ public:
             all_timed &=
                 std::ranges::all_of(one.sweep.points, &std::string::empty, &lab::Sweep::Point::problem);
         }
-        if (options.json) print_json(benches_json(benches));
+        if (options.json) print_json(json_list(benches, bench_json));
         return all_timed ? AllWell : LearnersFault;
     }
 };

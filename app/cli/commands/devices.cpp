@@ -19,19 +19,13 @@ Json device_json(const lab::Device& device) {
             {"wavefront", device.info.wavefront}};
 }
 
-Json devices_json(const std::vector<lab::Device>& devices) {
-    Json list = Json::array();
-    for (const lab::Device& device : devices) list.push_back(device_json(device));
-    return list;
-}
-
 class DevicesCommand : public Command {
 public:
     int run(const Options& options) override {
         const lab::Survey survey = survey_for(options);
         const lab::Device chosen = survey.choose(options.device.value_or(""));
         if (options.json) {
-            print_json(devices_json(survey.devices));
+            print_json(json_list(survey.devices, device_json));
             return AllWell;
         }
         for (const lab::Device& device : survey.devices) {

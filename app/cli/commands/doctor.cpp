@@ -6,7 +6,6 @@
 #include "base/os/files.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"
-#include "cli/shared_flags.hpp"
 #include "grade/sandbox_client.hpp"
 #include "gui/desktop/desktop.hpp"
 #include "lab/doctor/self_test.hpp"
@@ -50,33 +49,24 @@ void try_lessons(const Lessons& lessons, const lab::Request& base, lab::Blocking
     if (prints) fmt::print("\n{} The report is {}.\n", test.summary(), test.report);
 }
 
-Json doctor_json(const std::vector<lab::Diagnosis>& checks, bool usable,
-                 const std::optional<lab::SelfTest>& self_test) {
-    Json list = Json::array();
-    for (const lab::Diagnosis& check : checks) {
-        constexpr std::array states{"found", "absent", "missing"};
-        list.push_back({{"name", check.name},
-                        {"state", states.at(static_cast<std::size_t>(check.state))},
-                        {"detail", check.detail},
-                        {"mend", check.mend.empty() ? Json() : Json(check.mend)}});
-    }
-    Json document{{"usable", usable}, {"checks", list}};
-    if (self_test) {
-        Json trials = Json::array();
-        for (const lab::SelfTest::Trial& trial : self_test->trials) {
-            trials.push_back({{"lesson", trial.lesson},
-                              {"variant", trial.variant},
-                              {"size", trial.size},
-                              {"passed", trial.passed},
-                              {"detail", trial.detail},
-                              {"kernel_ms", or_null(trial.kernel_milliseconds)}});
-        }
-        document["self_test"] = {{"device", self_test->device.id()},
-                                 {"passed", self_test->failures() == 0},
-                                 {"report", self_test->report},
-                                 {"trials", trials}};
-    }
-    return document;
+Json diagnosis_json(const lab::Diagnosis& check) {
+    constexpr std::array states{"found", "absent", "missing"};
+    return {{"name", check.name},
+            {"state", states.at(static_cast<std::size_t>(check.state))},
+            {"detail", check.detail},
+            {"mend", text_or_null(check.mend)}};
+}
+
+Json self_test_json(const lab::SelfTest& test) {
+    const auto trial_json = [](const lab::SelfTest::Trial& trial) {
+        return Json{{"lesson", trial.lesson}, {"variant", trial.variant},
+                    {"size", trial.size},     {"passed", trial.passed},
+                    {"detail", trial.detail}, {"kernel_ms", or_null(trial.kernel_milliseconds)}};
+    };
+    return {{"device", test.device.id()},
+            {"passed", test.failures() == 0},
+            {"report", test.report},
+            {"trials", json_list(test.trials, trial_json)}};
 }
 
 class DoctorCommand : public Command {
@@ -122,7 +112,9 @@ public:
                 test.reset();
             }
         }
-        if (options.json) print_json(doctor_json(checks, usable, test));
+        Json document{{"usable", usable}, {"checks", json_list(checks, diagnosis_json)}};
+        if (test) document["self_test"] = self_test_json(*test);
+        if (options.json) print_json(document);
         return usable && (!test || test->failures() == 0) ? AllWell : MachinesFault;
     }
 
@@ -133,8 +125,7 @@ private:
                 throw InputError("--report, --only and --timeout are for `hiplab doctor --self-test`.");
             return {};
         }
-        const course::Course course = read_course(options);
-        print_mistakes(course);
+        const course::Course course = read_whole_course(options);
         Lessons lessons;
         for (const std::string& id : only_) lessons.push_back(course.lesson(id));
         return lessons.empty() ? course.lessons : lessons;

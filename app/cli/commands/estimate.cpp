@@ -2,7 +2,6 @@
 #include "cli/json.hpp"
 #include "cli/printing.hpp"
 #include "cli/settings.hpp"
-#include "cli/shared_flags.hpp"
 
 namespace hiplab::cli {
 namespace {

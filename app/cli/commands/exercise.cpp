@@ -6,8 +6,8 @@
 #include "cli/json.hpp"
 #include "cli/printing.hpp"
 #include "cli/settings.hpp"
-#include "cli/shared_flags.hpp"
 #include "course/saved/source_file.hpp"
+#include "lab/teach/exercise.hpp"
 
 namespace hiplab::cli {
 namespace {

@@ -4,7 +4,6 @@
 #include "base/text.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"
-#include "cli/shared_flags.hpp"
 #include "lab/export/standalone.hpp"
 
 namespace hiplab::cli {
@@ -25,12 +24,9 @@ public:
             print_created_json(files);
             return AllWell;
         }
-        std::vector<std::string> names;
-        names.reserve(files.size());
-        for (const std::filesystem::path& file : files) names.push_back(file.filename());
         fmt::print(
             "The program is in {}: {}.\nRun `make help` there to see how to build, run and profile it.\n",
-            folder.string(), join(names, ", "));
+            folder.string(), join(texts_of(files, &std::filesystem::path::filename), ", "));
         return AllWell;
     }
 

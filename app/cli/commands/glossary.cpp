@@ -10,13 +10,10 @@
 namespace hiplab::cli {
 namespace {
 
-Json entries_json(const std::vector<course::Entry>& entries) {
-    Json list = Json::array();
-    for (const course::Entry& entry : entries) {
-        list.push_back({{"heading", entry.heading}, {"text", entry.text}, {"lesson", entry.lesson}});
-        if (!entry.is_question) list.back().update({{"amd", entry.amd}, {"nvidia", entry.nvidia}});
-    }
-    return list;
+Json entry_json(const course::Entry& entry) {
+    Json document{{"heading", entry.heading}, {"text", entry.text}, {"lesson", entry.lesson}};
+    if (!entry.is_question) document.update({{"amd", entry.amd}, {"nvidia", entry.nvidia}});
+    return document;
 }
 
 class GlossaryCommand : public Command {
@@ -26,11 +23,10 @@ public:
     }
 
     int run(const Options& options) override {
-        const course::Course course = read_course(options);
-        print_mistakes(course);
+        const course::Course course = read_whole_course(options);
         const std::vector<course::Entry> entries = search_glossary(course, join(words_, " "));
         if (options.json) {
-            print_json(entries_json(entries));
+            print_json(json_list(entries, entry_json));
             return AllWell;
         }
         if (entries.empty())

@@ -60,15 +60,12 @@ void print_summary(const grade::Graded& graded, const grade::Gradebook& book, st
 std::string marks_json(const std::vector<grade::Entry>& entries, std::uint32_t seed) {
     Json list = Json::array();
     for (const auto& [student, file, mark] : entries) {
-        Json tests = Json::array();
-        for (const grade::Mark::Part& part : mark.parts)
-            tests.push_back({{"name", part.name}, {"passed", part.passed}, {"detail", part.detail}});
         list.push_back({{"student", student.name},
                         {"passed", mark.passed()},
                         {"points", mark.points()},
                         {"findings", findings_json(mark.findings)},
                         {"reason", text_or_null(mark.reason())},
-                        {"tests", tests},
+                        {"tests", trials_json(mark.parts)},
                         {"id", text_or_null(student.id)},
                         {"late", student.is_late},
                         {"file", text_or_null(file)},
@@ -158,22 +155,19 @@ private:
                 throw InputError(
                     "grading is done on the CPU engine, so that the marks are the same everywhere.");
         });
-        with_flag("--wavefront", options.wavefront, [](const std::string&) {
-            throw InputError("each test has its own. Add one with --test 'wavefront=64'.");
-        });
-        with_flag("--remote", options.remote, [](const std::string&) {
-            throw InputError("grading needs no GPU. For a cluster, log in to it and use --via srun.");
-        });
+        refuse_flag("--wavefront", options.wavefront,
+                    "each test has its own. Add one with --test 'wavefront=64'.");
+        refuse_flag("--remote", options.remote,
+                    "grading needs no GPU. For a cluster, log in to it and use --via srun.");
     }
 
     unsigned read_jobs(const Options& options) const {
-        unsigned jobs = options.via ? cluster_jobs : host_cores();
-        with_flag("--jobs", jobs_, [&](const std::string& text) {
+        const auto jobs = parse_flag("--jobs", jobs_, [](const std::string& text) {
             const std::uint64_t number = course::parse_lengths(text, 1, "8").front();
             if (number > most_jobs) throw InputError(fmt::format("the most is {}.", most_jobs));
-            jobs = static_cast<unsigned>(number);
+            return static_cast<unsigned>(number);
         });
-        return jobs;
+        return jobs.value_or(options.via ? cluster_jobs : host_cores());
     }
 
     grade::Additions read_additions(const grade::Assignment& assignment) const {

@@ -18,8 +18,7 @@ public:
     }
 
     int run(const Options& options) override {
-        const course::Course course = read_course(options);
-        print_mistakes(course);
+        const course::Course course = read_whole_course(options);
         course::Progress progress(user_folder());
         try {
             progress.sync();

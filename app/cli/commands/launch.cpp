@@ -6,7 +6,6 @@
 #include "cli/json.hpp"
 #include "cli/printing.hpp"
 #include "cli/settings.hpp"
-#include "cli/shared_flags.hpp"
 #include "lab/launch/executors/executor.hpp"
 #include "lab/launch/sessions/session.hpp"
 #include "lab/report/png.hpp"
@@ -171,10 +170,9 @@ public:
         request.options.previews = output_.has_value();
         lab::Survey survey = survey_for(options);
         request.device = survey.choose(options.device.value_or(options.shuffle ? "cpu" : ""));
-        with_flag("--shuffle", options.shuffle, [&](const std::string&) {
-            if (request.device.is_gpu())
-                throw InputError("only the CPU engine's order can be chosen. Leave out --device.");
-        });
+        if (request.device.is_gpu())
+            refuse_flag("--shuffle", options.shuffle,
+                        "only the CPU engine's order can be chosen. Leave out --device.");
         if (request.variant->kernel() == nullptr && (options.block || options.grid)) {
             fmt::print(stderr,
                        "hiplab: the {} chooses its own launch shape, so --block and --grid have no effect.\n",

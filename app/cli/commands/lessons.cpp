@@ -14,51 +14,43 @@ void print_knob(const course::Knob& knob) {
     fmt::print("{:20}--set {}={}  (from {} to {})\n", "", knob.id, knob.initial, knob.min, knob.max);
 }
 
-Json course_json(const course::Course& course) {
-    Json list = Json::array();
-    for (const auto& lesson : course.lessons) {
-        Json variants = Json::array(), broken = Json::array(), knobs = Json::array(), steps = Json::array(),
-             exercises = Json::array();
-        for (const course::Step& step : lesson->guide.steps) steps.push_back(step.id);
-        for (const course::Exercise& exercise : lesson->guide.exercises) exercises.push_back(exercise.id);
-        for (const auto& variant : lesson->variants) {
-            if (const std::optional<course::Flaw>& flaw = variant->flaw) {
-                broken.push_back({{"id", variant->id},
-                                  {"gives", flaw->finding ? name_of(*flaw->finding) : "wrong-result"},
-                                  {"settings", flaw->settings}});
-            } else {
-                variants.push_back(variant->id);
-            }
-            for (const course::Knob& knob : variant->knobs) {
-                const auto number = [&](double value) {
-                    return knob.is_whole ? Json(std::llround(value)) : Json(value);
-                };
-                knobs.push_back({{"id", knob.id},
-                                 {"variant", variant->id},
-                                 {"default", number(knob.initial)},
-                                 {"min", number(knob.min)},
-                                 {"max", number(knob.max)}});
-            }
+Json lesson_json(const std::shared_ptr<const course::Lesson>& lesson) {
+    Json variants = Json::array(), broken = Json::array(), knobs = Json::array();
+    for (const auto& variant : lesson->variants) {
+        if (const std::optional<course::Flaw>& flaw = variant->flaw) {
+            broken.push_back({{"id", variant->id},
+                              {"gives", flaw->finding ? name_of(*flaw->finding) : "wrong-result"},
+                              {"settings", flaw->settings}});
+        } else {
+            variants.push_back(variant->id);
         }
-        list.push_back({{"id", lesson->id},
-                        {"title", lesson->title},
-                        {"summary", lesson->summary},
-                        {"variants", variants},
-                        {"broken_variants", broken},
-                        {"knobs", knobs},
-                        {"steps", steps},
-                        {"exercises", exercises}});
+        for (const course::Knob& knob : variant->knobs) {
+            const auto number = [&](double value) {
+                return knob.is_whole ? Json(std::llround(value)) : Json(value);
+            };
+            knobs.push_back({{"id", knob.id},
+                             {"variant", variant->id},
+                             {"default", number(knob.initial)},
+                             {"min", number(knob.min)},
+                             {"max", number(knob.max)}});
+        }
     }
-    return list;
+    return {{"id", lesson->id},
+            {"title", lesson->title},
+            {"summary", lesson->summary},
+            {"variants", variants},
+            {"broken_variants", broken},
+            {"knobs", knobs},
+            {"steps", json_list(lesson->guide.steps, &course::Step::id)},
+            {"exercises", json_list(lesson->guide.exercises, &course::Exercise::id)}};
 }
 
 class LessonsCommand : public Command {
 public:
     int run(const Options& options) override {
-        const course::Course course = read_course(options);
-        print_mistakes(course);
+        const course::Course course = read_whole_course(options);
         if (options.json) {
-            print_json(course_json(course));
+            print_json(json_list(course.lessons, lesson_json));
             return AllWell;
         }
         for (const auto& lesson : course.lessons) {

@@ -21,17 +21,14 @@ public:
     int run(const Options& options) override {
         const fs::path folder = folder_.value_or(""), model = data_folder() / "assets" / "lesson-template";
         std::error_code error;
-        if (fs::exists(folder, error) && (!fs::is_directory(folder, error) || !fs::is_empty(folder, error)))
+        if (is_there(folder) && (!is_folder(folder) || !fs::is_empty(folder, error)))
             throw InputError(folder.string() + " is there already, and is left as it is. Name a new folder.");
 
         std::vector<fs::path> files;
         for (const auto& entry : fs::recursive_directory_iterator(model)) {
             if (entry.is_directory()) continue;
             const fs::path& file = files.emplace_back(folder / entry.path().lexically_relative(model));
-            fs::create_directories(file.parent_path(), error);
-            if (error)
-                throw InputError(
-                    fmt::format("cannot make {}: {}.", file.parent_path().string(), error.message()));
+            make_folder(file.parent_path(), "cannot make " + file.parent_path().string());
             write_file(file, read_text_file(entry.path()));
         }
         if (options.json) {

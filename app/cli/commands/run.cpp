@@ -11,7 +11,6 @@
 #include "cli/json.hpp"
 #include "cli/printing.hpp"
 #include "cli/settings.hpp"
-#include "cli/shared_flags.hpp"
 #include "estimate/schedule.hpp"
 
 namespace hiplab::cli {

@@ -10,7 +10,6 @@
 #include "base/units.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"
-#include "cli/shared_flags.hpp"
 #include "estimate/wording.hpp"
 #include "lab/report/metrics.hpp"
 #include "lab/report/wording.hpp"
@@ -46,7 +45,7 @@ void print_row(const Point& point) {
 Json whole_sweep_json(const lab::Sweep& sweep) {
     Json document = sweep_json(sweep);
     document["conclusion"] = lab::conclude(sweep);
-    for (const lab::Sweep::Point& point : sweep.points) document["points"].push_back(point_json(point));
+    document["points"] = json_list(sweep.points, point_json);
     return document;
 }
 
@@ -69,8 +68,7 @@ public:
             if (found == names.end()) throw InputError(unknown_name_message("choice", text, names));
             over = static_cast<lab::Sweep::Over>(found - names.begin());
         });
-        with_flag("--grid", options.grid,
-                  [](const std::string&) { throw InputError("a sweep works out the grid for each point."); });
+        refuse_flag("--grid", options.grid, "a sweep works out the grid for each point.");
         lab::Request request = make_request(options, read_lesson(options));
         lab::Survey survey = survey_for(options);
         request.device = survey.choose(options.device.value_or(""));

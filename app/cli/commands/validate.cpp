@@ -7,7 +7,6 @@
 #include "base/text.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"
-#include "cli/shared_flags.hpp"
 #include "lab/teach/validation.hpp"
 
 namespace hiplab::cli {
@@ -28,11 +27,8 @@ struct Validated {
     std::vector<lab::Trial> trials;
 };
 
-Json validated_json(const std::vector<Validated>& lessons) {
-    Json list = Json::array();
-    for (const auto& [id, trials] : lessons)
-        list.push_back({{"lesson", id}, {"passed", all_passed(trials)}, {"trials", trials_json(trials)}});
-    return list;
+Json validated_json(const Validated& each) {
+    return {{"lesson", each.lesson}, {"passed", all_passed(each.trials)}, {"trials", trials_json(each.trials)}};
 }
 
 class ValidateCommand : public Command {
@@ -82,7 +78,7 @@ public:
         }
         if (std::ranges::all_of(lessons, [](const Validated& lesson) { return lesson.trials.empty(); }))
             throw InputError("--only " + join(only_, ", ") + ": no variant, step or exercise has that id.");
-        if (options.json) print_json(validated_json(lessons));
+        if (options.json) print_json(json_list(lessons, validated_json));
         return status;
     }
 
@@ -92,10 +88,9 @@ private:
         std::vector<std::string> ids,
             folders = words_.empty() ? options.lesson_folders : std::vector<std::string>();
         for (const std::string& word : words_) {
-            std::error_code ignored;
-            const bool is_folder = word.find('/') != std::string::npos || fs::is_directory(word, ignored);
-            (is_folder ? folders : ids).push_back(word);
-            if (is_folder) options.lesson_folders.push_back(word);
+            const bool names_folder = word.find('/') != std::string::npos || is_folder(word);
+            (names_folder ? folders : ids).push_back(word);
+            if (names_folder) options.lesson_folders.push_back(word);
         }
         const std::vector<fs::path> extra(folders.begin(), folders.end());
         if (extra.empty() && !ids.empty()) return ids;

@@ -8,7 +8,6 @@
 #include "base/text.hpp"
 #include "base/user_files.hpp"
 #include "cli/settings.hpp"
-#include "cli/shared_flags.hpp"
 #include "gui/desktop/desktop.hpp"
 
 namespace hiplab::cli {
@@ -50,8 +49,7 @@ public:
 
     int run(const Options& options) override {
         if (options.json) throw InputError("--json needs a command, such as `hiplab lessons --json`.");
-        gui::Startup startup{.course = read_course(options)};
-        print_mistakes(startup.course);
+        gui::Startup startup{.course = read_whole_course(options)};
         startup.lesson_folders.assign(options.lesson_folders.begin(), options.lesson_folders.end());
         // A screenshot is the same whoever takes it, and leaves their work alone.
         std::optional<ScratchFolder> scratch;
@@ -93,8 +91,8 @@ public:
         if (!files_.empty()) refuse_route(options, "a whole program runs on this machine's CPU engine.");
         startup.screenshot = screenshot_.value_or("");
         startup.widget_map = widget_map_.value_or("");
-        with_flag("--screenshot", screenshot_, [](const std::string& file) { require_writable(file); });
-        with_flag("--widget-map", widget_map_, [](const std::string& file) { require_writable(file); });
+        with_flag("--screenshot", screenshot_, require_writable);
+        with_flag("--widget-map", widget_map_, require_writable);
         with_flag("--theme", theme_, [&](const std::string& name) {
             if (name != "dark" && name != "light") throw InputError("the themes are dark and light.");
             startup.dark = name == "dark";
@@ -128,7 +126,7 @@ private:
                 return std::ranges::count(variant->knobs, setting.substr(0, setting.find('=')),
                                           &course::Knob::id) > 0;
             };
-            return (options.variant ? lower_case(variant->id) == lower_case(*options.variant)
+            return (options.variant ? equal_in_any_case(variant->id, *options.variant)
                                     : variant == lesson.variants.front()) &&
                    std::ranges::all_of(options.knobs, has_knob);
         };

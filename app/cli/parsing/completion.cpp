@@ -60,35 +60,22 @@ Names choices_in(const std::string& shape) {
 }
 
 Names values_of(const Grammar::Word& word, const Options& options) {
-    Names names;
-    if (names_lesson(word)) {
-        for (const auto& lesson : read_course(options).lessons) names.push_back(lesson->id);
-    } else if (word.name == "--variant" && options.lesson) {
-        const auto lesson = read_lesson(options);
-        for (const auto& variant : lesson->variants) names.push_back(variant->id);
-    } else if ((word.name == "exercise" || word.name == "--exercise") && options.lesson) {
-        const auto lesson = read_lesson(options);
-        for (const course::Exercise& exercise : lesson->guide.exercises) names.push_back(exercise.id);
-    } else if (word.name == "--gpu") {
-        for (const estimate::Gpu& gpu : estimate::shipped_gpus()) names.push_back(gpu.id);
-    } else if (word.name == "--device") {
-        for (const lab::Backend backend : lab::all_backends) names.push_back(name_of(backend));
-    } else {
-        names = choices_in(word.shape);
-    }
-    return names;
+    if (names_lesson(word)) return texts_of(read_course(options).lessons, &course::Lesson::id);
+    if (word.name == "--variant" && options.lesson)
+        return texts_of(read_lesson(options)->variants, &course::Variant::id);
+    if ((word.name == "exercise" || word.name == "--exercise") && options.lesson)
+        return texts_of(read_lesson(options)->guide.exercises, &course::Exercise::id);
+    if (word.name == "--gpu") return texts_of(estimate::shipped_gpus(), &estimate::Gpu::id);
+    if (word.name == "--device")
+        return texts_of(lab::all_backends, [](lab::Backend backend) { return name_of(backend); });
+    return choices_in(word.shape);
 }
 
 Names candidates(const Context& context, const std::string& begun) {
-    Names names;
-    if (context.flag == nullptr && begun.starts_with('-')) {
-        for (const Grammar::Word& flag : context.command->flags) names.push_back(flag.name);
-    } else if (const Grammar::Word* value = next_value(context)) {
-        names = values_of(*value, context.options);
-    } else {
-        for (const Grammar& command : context.command->commands) names.push_back(command.name);
-    }
-    return names;
+    if (context.flag == nullptr && begun.starts_with('-'))
+        return texts_of(context.command->flags, &Grammar::Word::name);
+    if (const Grammar::Word* value = next_value(context)) return values_of(*value, context.options);
+    return texts_of(context.command->commands, &Grammar::name);
 }
 
 }  // namespace

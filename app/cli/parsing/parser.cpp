@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/parsing/grammar.hpp"
-#include "cli/shared_flags.hpp"
+#include "cli/settings.hpp"
 
 namespace hiplab::cli {
 namespace {
