@@ -212,8 +212,14 @@ __device__ void ends(const Byte* in, Byte* out, int width,
 }
 
 // This holds a thread to so few registers that 640 threads
-// fit on a compute unit.
-__global__ void __launch_bounds__(threads, 640 / threads)
+// fit on a compute unit. NVIDIA counts the second bound in
+// blocks. AMD counts it in wavefronts, and 1 sets no limit.
+#if defined(__AMDGCN__) && !defined(__HIPLAB_ENGINE__)
+constexpr int least = 1;
+#else
+constexpr int least = 640 / threads;
+#endif
+__global__ void __launch_bounds__(threads, least)
     sobel(const Byte* __restrict__ in, Byte* __restrict__ out,
           int width, int height) {
     int thread = blockIdx.x * block + threadIdx.x;

@@ -80,6 +80,11 @@ __HIPLAB_BUILTIN void* memcpy(void* to, const void* from, size_t size) {
 }
 __HIPLAB_BUILTIN void* memset(void* to, int value, size_t size) { return __builtin_memset(to, value, size); }
 
+// From GCC 15, std::clamp and others name this in a branch that only the compiler takes.
+namespace std {
+__HIPLAB_BUILTIN void __glibcxx_assert_fail() {}
+}  // namespace std
+
 template <class T>
 __HIPLAB_BUILTIN T __ldg(const T* address) {
     return *address;
