@@ -38,4 +38,12 @@ bool is_name_letter(char letter);
 // Whether the code has this name, and not just as a part of a longer one.
 bool mentions(std::string_view code, std::string_view name);
 
+// Valid UTF-8 with no control characters but those that are `kept`. What is not becomes U+FFFD.
+std::string printable(std::string_view text, std::string_view kept = {});
+// The columns that printable text takes in a terminal.
+std::size_t columns_of(std::string_view text);
+
+// A cell of a CSV file, which a spreadsheet will not take for a formula.
+std::string csv_text(std::string_view text);
+
 }  // namespace hiplab

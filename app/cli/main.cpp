@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "base/errors.hpp"
-#include "base/os/tuning.hpp"
+#include "base/os/host.hpp"
 #include "cli/command.hpp"
 #include "cli/json.hpp"
 #include "lab/remote/askpass.hpp"

@@ -1,4 +1,5 @@
-#include "estimate/calls.hpp"
+// Estimates for what is more than one kernel's launch: several in a row, or a library's call.
+#include "estimate/model.hpp"
 
 #include <fmt/core.h>
 

@@ -60,4 +60,13 @@ Estimate estimate_kernel(const Gpu& gpu, const protocol::Demand& demand, protoco
                          protocol::Dim3 block, const Constants& constants = {});
 double pageable_copy_ms(const Gpu& gpu, double bytes, bool is_download);
 
+// A whole call, with the copies of its buffers.
+// `demands` are by pass. The occupancy is that of the pass in focus, and the reason that of the longest.
+Estimate estimate_call(const Gpu& gpu, const protocol::KernelCall& call,
+                       const std::vector<protocol::Buffer>& buffers,
+                       const std::vector<protocol::Demand>& demands);
+// `bytes` is the least that it must move.
+Estimate estimate_call(const Gpu& gpu, const protocol::LibraryCall& call,
+                       const std::vector<protocol::Buffer>& buffers, double bytes);
+
 }  // namespace hiplab::estimate

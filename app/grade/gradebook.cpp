@@ -4,9 +4,8 @@
 
 #include <fstream>
 
-#include "base/foreign_text.hpp"
 #include "base/os/files.hpp"
-#include "base/user_files.hpp"
+#include "base/text.hpp"
 #include "protocol/codec.hpp"
 
 namespace hiplab::grade {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/foreign_text.hpp"
+#include "base/text.hpp"
 
 namespace hiplab::grade {
 

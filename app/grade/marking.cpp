@@ -7,9 +7,8 @@
 #include <regex>
 
 #include "base/errors.hpp"
-#include "base/foreign_text.hpp"
 #include "base/text.hpp"
-#include "estimate/calls.hpp"
+#include "estimate/model.hpp"
 #include "workers/runner/host/host_data.hpp"
 
 namespace hiplab::grade {

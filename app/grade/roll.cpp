@@ -7,7 +7,6 @@
 #include <regex>
 
 #include "base/errors.hpp"
-#include "base/foreign_text.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "grade/gradebook.hpp"

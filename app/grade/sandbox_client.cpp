@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/errors.hpp"
-#include "base/foreign_text.hpp"
 #include "base/os/files.hpp"
 #include "base/os/process.hpp"
 #include "base/text.hpp"

@@ -8,7 +8,6 @@
 #include <set>
 
 #include "base/errors.hpp"
-#include "base/foreign_text.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "course/saved/hand_in.hpp"

@@ -6,7 +6,7 @@
 #include <semaphore>
 
 #include "base/os/files.hpp"
-#include "base/os/tuning.hpp"
+#include "base/os/host.hpp"
 #include "lab/launch/sessions/launcher.hpp"
 #include "lab/report/wording.hpp"
 #include "media/frames.hpp"

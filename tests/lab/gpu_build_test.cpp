@@ -1,5 +1,5 @@
 // Whole programs are really built by hipcc and nvcc, where those are installed. No GPU runs them here.
-#include "lab/launch/program/gpu_build.hpp"
+#include "lab/launch/program/program.hpp"
 
 #include <gmock/gmock.h>
 

@@ -12,7 +12,6 @@
 
 #include "base/bytes.hpp"
 #include "base/errors.hpp"
-#include "base/user_files.hpp"
 
 namespace hiplab {
 namespace fs = std::filesystem;
@@ -137,6 +136,25 @@ unsigned group_of(const std::filesystem::path& path) {
 std::string_view map_file(const Descriptor& file, std::size_t size) {
     const void* mapped = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
     return mapped == MAP_FAILED ? std::string_view() : std::string_view(static_cast<const char*>(mapped), size);
+}
+
+namespace fs = std::filesystem;
+
+ScratchFolder::ScratchFolder() {
+    std::error_code ignored;
+    fs::create_directories(cache_folder(), ignored);
+    for (const fs::path& parent : {cache_folder(), fs::temp_directory_path(ignored)}) {
+        std::string name = parent / "hiplab-XXXXXX";
+        if (mkdtemp(name.data()) == nullptr) continue;
+        path = name;
+        return;
+    }
+    throw MachineError("there is no folder to build in: " + system_reason());
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
 }
 
 }  // namespace hiplab

@@ -47,4 +47,22 @@ std::filesystem::path data_folder();
 // For what can be made again. It may not exist yet, and may not be writable.
 std::filesystem::path cache_folder();
 
+// A folder that only this process writes to, gone when it is destroyed.
+class ScratchFolder {
+public:
+    // Throws MachineError.
+    ScratchFolder();
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    ~ScratchFolder();
+
+    std::filesystem::path path;
+};
+
+// For the user's own work. It may not exist yet, and may not be writable.
+std::filesystem::path user_folder();
+
+// As `write_file`, but it also waits for the disk, which is when a network drive says that it is full.
+void save_file(const std::filesystem::path& path, std::string_view bytes);
+
 }  // namespace hiplab

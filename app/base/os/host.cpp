@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <fstream>
 
+#include <malloc.h>
+#include <sys/resource.h>
 #include "base/text.hpp"
 
 namespace hiplab {
@@ -71,6 +73,16 @@ std::optional<std::size_t> terminal_width() {
     winsize size{};
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
     return size.ws_col;
+}
+
+void reuse_large_blocks() {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
+
+void lower_priority(Priority priority) {
+    const int first = getpriority(PRIO_PROCESS, static_cast<id_t>(getpid()));
+    setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), first + static_cast<int>(priority));
 }
 
 }  // namespace hiplab

@@ -1,8 +1,8 @@
 // hiplab exercise
 #include <fmt/core.h>
 
+#include "base/os/files.hpp"
 #include "base/text.hpp"
-#include "base/user_files.hpp"
 #include "cli/json.hpp"
 #include "cli/printing.hpp"
 #include "cli/settings.hpp"

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "base/user_files.hpp"
+#include "base/os/files.hpp"
 #include "cli/command.hpp"
 #include "cli/json.hpp"
 #include "cli/settings.hpp"

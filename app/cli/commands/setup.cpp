@@ -1,5 +1,5 @@
 // hiplab setup
-#include "lab/remote/setup.hpp"
+#include "lab/remote/route.hpp"
 
 #include <fmt/core.h>
 

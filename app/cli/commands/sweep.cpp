@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "base/foreign_text.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "cli/json.hpp"

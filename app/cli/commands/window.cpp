@@ -4,9 +4,7 @@
 #include <algorithm>
 
 #include "base/os/files.hpp"
-#include "base/os/scratch_folder.hpp"
 #include "base/text.hpp"
-#include "base/user_files.hpp"
 #include "cli/settings.hpp"
 #include "gui/desktop/desktop.hpp"
 

@@ -6,7 +6,7 @@
 #include <regex>
 
 #include "base/errors.hpp"
-#include "base/user_files.hpp"
+#include "base/os/files.hpp"
 
 namespace hiplab::course {
 namespace {

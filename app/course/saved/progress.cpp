@@ -12,7 +12,6 @@
 #include "base/errors.hpp"
 #include "base/os/descriptor.hpp"
 #include "base/os/files.hpp"
-#include "base/user_files.hpp"
 
 namespace hiplab::course {
 namespace {

@@ -8,7 +8,6 @@
 #include "base/os/descriptor.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
-#include "base/user_files.hpp"
 
 namespace hiplab::course {
 namespace {

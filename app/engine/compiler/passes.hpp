@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <llvm/IR/Function.h>
+#include <optional>
 #include "engine/compiler/compiler.hpp"
 
 namespace hiplab::engine {
@@ -60,5 +62,13 @@ llvm::LoadInst* load_block_field(llvm::IRBuilderBase& builder, llvm::Value* bloc
 // An empty function that `model` can be inlined into with its line numbers kept.
 llvm::Function* make_wrapper(llvm::Function& model, llvm::FunctionType* type, const std::string& name);
 void inline_into_wrapper(llvm::CallInst& call);
+
+// Puts the function into the form that `widen` needs, and gives the share of its time that it would probably
+// take once widened. Gives nothing if it cannot be widened.
+std::optional<double> prepare_to_widen(llvm::Function& scalar);
+
+// The function's last parameter is the number of a lane. It is replaced by one of the same name without that
+// parameter, which does the work of all lanes.
+void widen(llvm::Function& scalar);
 
 }  // namespace hiplab::engine

@@ -4,7 +4,6 @@
 #include <functional>
 
 #include "engine/compiler/lanes/plan.hpp"
-#include "engine/compiler/lanes/widen.hpp"
 #include "engine/compiler/passes.hpp"
 #include "engine/compiler/target.hpp"
 

@@ -1,4 +1,5 @@
-#include "engine/runtime/scheduler.hpp"
+// Runs one block of a kernel to its end.
+#include "engine/runtime/workers.hpp"
 
 #include <algorithm>
 #include <array>

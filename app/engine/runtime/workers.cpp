@@ -9,7 +9,6 @@
 #include "base/os/host.hpp"
 #include "base/stopwatch.hpp"
 #include "engine/runtime/device_library.hpp"
-#include "engine/runtime/scheduler.hpp"
 
 namespace hiplab::engine {
 namespace {

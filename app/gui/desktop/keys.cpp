@@ -1,4 +1,5 @@
-#include "gui/desktop/keys.hpp"
+// What each of GLFW's keys means, to the window and to the editor.
+#include "gui/desktop/window.hpp"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>

@@ -12,7 +12,6 @@
 
 #include "base/errors.hpp"
 #include "base/os/files.hpp"
-#include "gui/desktop/keys.hpp"
 
 namespace hiplab::gui {
 namespace {

@@ -9,9 +9,10 @@
 #include <optional>
 #include <vector>
 
-#include "gui/desktop/presenter.hpp"
+#include "gui/desktop/canvas.hpp"
 #include "gui/platform/display.hpp"
 #include "gui/platform/imgui.hpp"
+#include "gui/platform/shortcuts.hpp"
 
 struct GLFWwindow;
 
@@ -84,5 +85,12 @@ private:
         int x, y, width, height;
     } windowed_{};
 };
+
+// GLFW names keys by their places on an American keyboard. This gives the one with the same letter on it.
+int key_by_label(int key, int scan_code);
+
+std::optional<Shortcut> shortcut_of(int key, int modifiers);
+std::optional<Keystroke> stroke_of(int key, int modifiers);
+Keystroke stroke_of(unsigned code_point);
 
 }  // namespace hiplab::gui

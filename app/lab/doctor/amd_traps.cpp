@@ -1,4 +1,5 @@
-#include "lab/doctor/amd_traps.hpp"
+// The things that stand between a newcomer and an AMD GPU, each with its mend.
+#include "lab/doctor/diagnosis.hpp"
 
 #include <fmt/core.h>
 

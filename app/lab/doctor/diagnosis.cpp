@@ -4,7 +4,6 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "lab/doctor/amd_traps.hpp"
 #include "lab/remote/remote_host.hpp"
 #include "media/frames.hpp"
 

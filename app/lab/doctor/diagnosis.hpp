@@ -26,4 +26,11 @@ std::vector<Diagnosis> diagnose_backend(const BackendReport& report, const std::
 // Everything but the display.
 std::vector<Diagnosis> diagnose(const Survey& survey);
 
+// What stands between the user and an AMD GPU, in the order in which to mend them. `finds_gpu` is whether the
+// runner found one.
+std::vector<Diagnosis> find_amd_traps(const Machine& machine, const BackendReport& report, bool finds_gpu);
+
+// The mend for a ROCm that is too old.
+std::string update_rocm(const Machine& machine);
+
 }  // namespace hiplab::lab

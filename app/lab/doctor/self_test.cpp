@@ -6,10 +6,10 @@
 #include <fstream>
 
 #include "base/errors.hpp"
+#include "base/os/files.hpp"
 #include "base/os/host.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "base/user_files.hpp"
 #include "lab/report/wording.hpp"
 
 namespace hiplab::lab {

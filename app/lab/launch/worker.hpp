@@ -10,7 +10,7 @@
 #include <thread>
 #include <vector>
 
-#include "base/os/tuning.hpp"
+#include "base/os/host.hpp"
 
 namespace hiplab::lab {
 

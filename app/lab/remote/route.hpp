@@ -1,6 +1,7 @@
 // The way to another machine: through ssh, behind a command such as srun, or both.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,5 +32,9 @@ std::string to_shell_line(const std::vector<std::string>& words);
 
 // What to start so that `command` runs at the end of the route, word for word, on the same standard streams.
 std::vector<std::string> command_through(const Route& route, const std::vector<std::string>& command);
+
+// Builds the runner there, and returns its folder. `tell` gets what ssh and the build print meanwhile. Throws
+// MachineError.
+std::string set_up_runner(const Route& route, const std::function<void(std::string_view)>& tell);
 
 }  // namespace hiplab::lab

@@ -1,4 +1,4 @@
-#include "lab/remote/setup.hpp"
+// Builds the runner in the home folder of another machine, from the sources that hiplab carries.
 
 #include <fmt/core.h>
 
@@ -6,6 +6,7 @@
 
 #include "base/os/files.hpp"
 #include "base/text.hpp"
+#include "lab/remote/route.hpp"
 #include "lab/remote/tunnel.hpp"
 
 namespace hiplab::lab {

@@ -3,7 +3,7 @@
 
 #include <cstdio>
 
-#include "base/os/tuning.hpp"
+#include "base/os/host.hpp"
 #include "workers/runner/session.hpp"
 
 namespace hiplab::runner {

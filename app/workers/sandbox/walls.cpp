@@ -7,7 +7,6 @@
 #include "base/os/files.hpp"
 #include "base/os/process.hpp"
 #include "base/text.hpp"
-#include "base/user_files.hpp"
 #include "engine/clang.hpp"
 #include "workers/sandbox/parts.hpp"
 

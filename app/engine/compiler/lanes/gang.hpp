@@ -56,4 +56,10 @@ private:
     std::vector<llvm::AllocaInst*> buffers_;
 };
 
+// Whether the CPU can do this for a whole vector. It is no load, store, phi or branch.
+bool has_vector_form(const llvm::Instruction& scalar);
+
+// For an instruction that varies, and has a vector form.
+llvm::Value* write_operation(Gang& gang, llvm::Instruction& scalar);
+
 }  // namespace hiplab::engine

@@ -1,4 +1,5 @@
-#include "engine/compiler/lanes/operations.hpp"
+// Arithmetic and maths for all the lanes of a gang at once.
+#include "engine/compiler/lanes/gang.hpp"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/ADT/StringSwitch.h>

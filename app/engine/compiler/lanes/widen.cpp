@@ -1,4 +1,5 @@
-#include "engine/compiler/lanes/widen.hpp"
+// Turns a function that one thread runs into one that a gang of threads runs together.
+#include "engine/compiler/passes.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -6,7 +7,7 @@
 #include <cmath>
 
 #include "engine/compiler/lanes/accesses.hpp"
-#include "engine/compiler/lanes/operations.hpp"
+#include "engine/compiler/lanes/gang.hpp"
 #include "engine/compiler/target.hpp"
 
 namespace hiplab::engine {

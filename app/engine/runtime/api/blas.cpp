@@ -9,7 +9,7 @@
 #include "base/errors.hpp"
 #include "base/os/shared_library.hpp"
 #include "engine/include/hipblas/hipblas.h"
-#include "engine/runtime/api/copies.hpp"
+#include "engine/runtime/api/call.hpp"
 #include "engine/runtime/api/streams.hpp"
 
 struct ihipblasHandle_t {

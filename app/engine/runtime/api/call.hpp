@@ -5,6 +5,7 @@
 
 #include "engine/engine.hpp"
 #include "engine/hip_api.hpp"
+#include "engine/runtime/allocations.hpp"
 
 namespace hiplab::engine {
 
@@ -33,5 +34,12 @@ std::optional<protocol::Activity> start_activity(protocol::Activity::Kind kind, 
 void record_fault(Fault fault);
 // hipSuccess until a kernel faults.
 hipError_t device_status();
+
+// Tells the checker why not, if the device cannot reach that many bytes there.
+bool library_can_use(const void* pointer, std::size_t bytes, const char* role);
+// Tells the checker that they now hold values.
+void note_set(const void* pointer, std::size_t bytes);
+// For when a call has failed, so that what it should have written is not reported as well.
+void excuse_unset(const void* pointer);
 
 }  // namespace hiplab::engine

@@ -1,5 +1,5 @@
 // HIP's calls for copying and filling, and what the checker says of them.
-#include "engine/runtime/api/copies.hpp"
+#include "engine/runtime/api/call.hpp"
 
 #include <fmt/core.h>
 

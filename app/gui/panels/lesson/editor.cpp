@@ -1,5 +1,5 @@
 // A document in the editor, over a line that says whether it is saved and what can be done with it.
-#include "base/user_files.hpp"
+#include "base/os/files.hpp"
 #include "gui/panels/panels.hpp"
 
 namespace hiplab::gui {

@@ -7,7 +7,6 @@
 
 #include "base/units.hpp"
 #include "gui/panels/panels.hpp"
-#include "gui/widgets/data/bar_chart.hpp"
 #include "gui/widgets/data/plots.hpp"
 #include "lab/report/wording.hpp"
 

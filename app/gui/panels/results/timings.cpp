@@ -2,7 +2,7 @@
 #include "base/units.hpp"
 #include "estimate/wording.hpp"
 #include "gui/panels/panels.hpp"
-#include "gui/widgets/data/bar_chart.hpp"
+#include "gui/widgets/data/plots.hpp"
 #include "lab/report/metrics.hpp"
 #include "lab/report/wording.hpp"
 

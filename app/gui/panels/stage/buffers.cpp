@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "gui/panels/stage/buffers.hpp"
-#include "gui/widgets/data/bins_view.hpp"
+#include "gui/widgets/data/buffer_view.hpp"
 
 namespace hiplab::gui {
 namespace {

@@ -6,8 +6,6 @@
 #include <cmath>
 #include <utility>
 
-#include "gui/state/editing/outside_editor.hpp"
-
 namespace hiplab::gui {
 namespace {
 

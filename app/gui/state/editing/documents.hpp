@@ -3,6 +3,7 @@
 
 #include <list>
 
+#include <filesystem>
 #include "base/os/file_watch.hpp"
 #include "base/stopwatch.hpp"
 #include "course/saved/source_file.hpp"
@@ -71,5 +72,9 @@ private:
     FileWatch watch_;
     lab::Worker opener_;
 };
+
+// Uses $VISUAL, $EDITOR or the desktop's choice, and waits a moment to see whether it starts. The editor
+// outlives hiplab. Throws MachineError.
+void open_in_outside_editor(const std::filesystem::path& file);
 
 }  // namespace hiplab::gui

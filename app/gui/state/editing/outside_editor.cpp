@@ -1,4 +1,5 @@
-#include "gui/state/editing/outside_editor.hpp"
+// Opens a file in the learner's own editor.
+#include "gui/state/editing/documents.hpp"
 
 #include <fmt/core.h>
 

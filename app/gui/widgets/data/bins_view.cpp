@@ -1,4 +1,5 @@
-#include "gui/widgets/data/bins_view.hpp"
+// A vector as upright bars.
+#include "gui/widgets/data/buffer_view.hpp"
 
 #include <fmt/core.h>
 

@@ -46,4 +46,16 @@ private:
     ImVec2 from_, to_;
 };
 
+struct Bar {
+    std::string name, meaning;
+    double value = 0;  // 0 for no bar.
+    std::string figure, remark;
+    bool is_subject = false;
+    // A bar that does not set the scale is drawn broken off if it is too long.
+    bool sets_scale = true;
+};
+
+// Horizontal bars on one linear scale, each with its name and its figure.
+void bar_chart(Ui& ui, const std::vector<Bar>& bars);
+
 }  // namespace hiplab::gui

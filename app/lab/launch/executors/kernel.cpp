@@ -1,5 +1,5 @@
 // Launches a variant's kernels in a runner.
-#include "estimate/calls.hpp"
+#include "estimate/model.hpp"
 #include "lab/launch/executors/executor.hpp"
 #include "lab/launch/runner_client.hpp"
 

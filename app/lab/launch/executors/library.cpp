@@ -1,5 +1,5 @@
 // Calls the device's BLAS in a runner.
-#include "estimate/calls.hpp"
+#include "estimate/model.hpp"
 #include "lab/launch/executors/executor.hpp"
 #include "lab/launch/runner_client.hpp"
 

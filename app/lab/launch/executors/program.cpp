@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/os/files.hpp"
-#include "base/os/scratch_folder.hpp"
 #include "lab/launch/executors/executor.hpp"
 #include "lab/launch/program/program.hpp"
 #include "lab/launch/runner_client.hpp"

@@ -1,4 +1,5 @@
-#include "lab/launch/program/gpu_build.hpp"
+// How a whole program is built for a GPU, by hipcc or nvcc.
+#include "lab/launch/program/program.hpp"
 
 #include <fmt/core.h>
 
@@ -114,7 +115,8 @@ Words gpu_build_command(const ProgramRequest& request, const fs::path& executabl
 
     Words build = common;
     if (amd) {
-        append(build, {"-std=c++17", "-Wno-unused-result", "-Wl,--as-needed,-z,noexecstack"});
+        append(build,
+               {"-std=c++17", "-Wno-unused-result", "-Wno-unused-value", "-Wl,--as-needed,-z,noexecstack"});
     } else {
         // These let through what clang takes in HIP: std::min in a kernel, device lambdas and double4.
         append(build, {"-std=c++17", "--expt-relaxed-constexpr", "--extended-lambda",

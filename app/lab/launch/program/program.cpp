@@ -8,11 +8,9 @@
 
 #include "base/errors.hpp"
 #include "base/os/files.hpp"
-#include "base/os/scratch_folder.hpp"
 #include "base/source_files.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
-#include "lab/launch/program/gpu_build.hpp"
 #include "protocol/compiler_log.hpp"
 
 namespace hiplab::lab {

@@ -9,7 +9,6 @@
 #include "base/os/files.hpp"
 #include "base/os/host.hpp"
 #include "base/os/process.hpp"
-#include "base/os/scratch_folder.hpp"
 #include "base/text.hpp"
 
 namespace hiplab::runner {
