@@ -1,6 +1,6 @@
 #include "base/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <optional>
 #include <utility>
 
@@ -57,12 +57,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
-    std::string text;
-    for (const std::string& piece : pieces) {
-        if (&piece != pieces.data()) text += separator;
-        text += piece;
-    }
-    return text;
+    return fmt::format("{}", fmt::join(pieces, separator));
 }
 
 std::string_view trim(std::string_view text) {

@@ -26,8 +26,7 @@ struct Options {
 };
 
 // What a command says of its flags and operands. A name with no dash is an operand's.
-class Flags {
-public:
+struct Flags {
     enum class Need : std::uint8_t { Optional, Required };
 
     virtual ~Flags() = default;
@@ -43,8 +42,7 @@ public:
     virtual void add_rest(std::vector<std::string>& words, const std::string& about) = 0;
 };
 
-class Command {
-public:
+struct Command {
     virtual ~Command() = default;
     // Those besides the ones that every command has.
     virtual void declare(Flags& /*flags*/, Options& /*options*/) {}

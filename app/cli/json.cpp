@@ -32,8 +32,8 @@ Json findings_json(const std::vector<protocol::Finding>& findings) {
                     {"detail", finding.detail},
                     {"file", text_or_null(finding.file)},
                     {"variable", text_or_null(finding.variable)},
-                    {"index", or_null(finding.index, std::identity())},
-                    {"bound", or_null(finding.bound, std::identity())},
+                    {"index", or_null(finding.index)},
+                    {"bound", or_null(finding.bound)},
                     {"threads", json_list(finding.threads, culprit_json)},
                     {"repeats", finding.repeats},
                     {"mend", text_or_null(finding.mend)}};
@@ -54,30 +54,24 @@ Json launch_json(const lab::Result& result) {
     return document;
 }
 
-namespace {
-
-Json counts_json(const protocol::Counts& counts, std::uint32_t wavefront) {
-    Json document;
-    for (const lab::Metric& metric : lab::metrics()) {
-        if (metric.key.empty()) continue;
-        const std::optional<double> value = metric.value(counts, wavefront);
-        document[std::string(metric.key)] =
-            metric.kind == lab::Metric::Kind::Count ? or_null(value, lab::whole_count) : or_null(value);
-    }
-    return document;
-}
-
-}  // namespace
-
 Json profile_json(const protocol::Profile& profile) {
-    Json counters = counts_json(profile.total, profile.wavefront);
+    const auto add_counts = [&](const protocol::Counts& counts, Json& document) {
+        for (const lab::Metric& metric : lab::metrics()) {
+            if (metric.key.empty()) continue;
+            const std::optional<double> value = metric.value(counts, profile.wavefront);
+            document[std::string(metric.key)] =
+                metric.kind == lab::Metric::Kind::Count ? or_null(value, lab::whole_count) : or_null(value);
+        }
+    };
+    Json counters;
+    add_counts(profile.total, counters);
     counters.update({{"exact", profile.is_exact() && !profile.misses_recursion},
                      {"blocks_counted", profile.blocks_counted},
                      {"wavefront", profile.wavefront},
                      {"lines", Json::array()}});
     for (const auto& [line, counts] : profile.lines) {
         counters["lines"].push_back(Json{{"line", line}});
-        counters["lines"].back().update(counts_json(counts, profile.wavefront));
+        add_counts(counts, counters["lines"].back());
     }
     return counters;
 }

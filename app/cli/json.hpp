@@ -13,11 +13,10 @@ std::string to_text(const Json& document);
 void print_json(const Json& document);
 void print_created_json(const std::vector<std::filesystem::path>& files);
 
-template <class T>
-Json or_null(const std::optional<T>& value, const auto& convert) {
+template <class T, class Convert = std::identity>
+Json or_null(const std::optional<T>& value, const Convert& convert = {}) {
     return value ? Json(convert(*value)) : Json();
 }
-inline Json or_null(const std::optional<double>& value) { return or_null(value, std::identity()); }
 Json text_or_null(const std::string& text);
 
 // An array, even of no items.

@@ -12,19 +12,6 @@ namespace {
 
 constexpr double max_timeout_seconds = 86400;
 
-void set_knob(std::string_view text, lab::Request& request) {
-    const std::vector<std::string_view> parts = split(text, '=');
-    if (parts.size() != 2) throw InputError("write it as KNOB=VALUE.");
-    course::set_knob(parts[0], parts[1], *request.variant, request.knobs);
-}
-
-double parse_timeout(std::string_view text) {
-    const std::optional<double> seconds = course::parse_real(text);
-    if (seconds && *seconds > 0 && *seconds <= max_timeout_seconds) return *seconds;
-    throw InputError(
-        fmt::format("give a number of seconds above 0 and up to {}, such as 30 or 0.5.", max_timeout_seconds));
-}
-
 // Tells of what would otherwise look like a hang.
 auto tell_of_host(const lab::Route& route) {
     return [route, last = lab::RemoteHost::Status()](const lab::RemoteHost::Status& status) mutable {
@@ -111,7 +98,12 @@ course::Course read_whole_course(const Options& options) {
 }
 
 std::optional<double> read_timeout(const Options& options) {
-    return parse_flag("--timeout", options.timeout, parse_timeout);
+    return parse_flag("--timeout", options.timeout, [](const std::string& text) {
+        const std::optional<double> seconds = course::parse_real(text);
+        if (seconds && *seconds > 0 && *seconds <= max_timeout_seconds) return *seconds;
+        throw InputError(fmt::format("give a number of seconds above 0 and up to {}, such as 30 or 0.5.",
+                                     max_timeout_seconds));
+    });
 }
 
 std::uint32_t read_wavefront(const Options& options) {
@@ -157,8 +149,13 @@ lab::Request make_request(const Options& options, std::shared_ptr<const course::
     if (options.kernel) request.variant = lesson.variant_from_file(*options.kernel);
     request.block = parse_flag("--block", options.block, course::parse_shape).value_or(request.block);
     request.grid = parse_flag("--grid", options.grid, course::parse_shape);
-    for (const std::string& knob : options.knobs)
-        with_flag("--set", knob, [&](const std::string& text) { set_knob(text, request); });
+    for (const std::string& knob : options.knobs) {
+        with_flag("--set", knob, [&](const std::string& text) {
+            const std::vector<std::string_view> parts = split(text, '=');
+            if (parts.size() != 2) throw InputError("write it as KNOB=VALUE.");
+            course::set_knob(parts[0], parts[1], *request.variant, request.knobs);
+        });
+    }
     request.timeout_seconds = read_timeout(options).value_or(request.timeout_seconds);
     request.options.wavefront = read_wavefront(options);
     request.options.shuffle = read_shuffle(options);

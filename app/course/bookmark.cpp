@@ -30,10 +30,8 @@ std::size_t find_page(const Lesson& lesson, const std::string& typed) {
         });
     }
     if (found != pages.end()) return static_cast<std::size_t>(found - pages.begin());
-    std::vector<std::string> names;
-    for (const Page& page : pages) {
-        if (!page.name.empty()) names.push_back(page.name);
-    }
+    std::vector<std::string> names = texts_of(pages, &Page::name);
+    std::erase(names, "");
     throw InputError(unknown_name_message("page", typed, names));
 }
 

@@ -25,9 +25,6 @@ struct Template {
 // Braces in code are left alone. Throws InputError.
 Template parse_template(std::string_view text);
 
-// The other launches whose figures a text or a rule uses, by name.
-using Comparisons = std::map<std::string, Settings>;
-
 struct Step {
     std::string id, title;
     std::string place;  // "FILE:LINE", for complaints.
@@ -35,8 +32,8 @@ struct Step {
     std::vector<std::string> choices;
     std::size_t answer = 0;  // Among the choices, from 0.
     Settings settings;
-    Comparisons comparisons;
-    const StepView* show = nullptr;  // The view to open, if any.
+    std::map<std::string, Settings> comparisons;  // The other launches whose figures it uses, by name.
+    const StepView* show = nullptr;               // The view to open, if any.
     Template explain;
     std::vector<Expression> claims;  // What must be true of the figures for the explanation to hold.
 };

@@ -15,11 +15,10 @@ namespace fs = std::filesystem;
 template <class T>
 const T& find_by_id(const std::vector<T>& items, std::string_view kind, std::string_view name,
                     const auto& id_of) {
-    std::vector<std::string> ids;
     for (const T& item : items) {
-        if (equal_in_any_case(ids.emplace_back(std::invoke(id_of, item)), name)) return item;
+        if (equal_in_any_case(std::invoke(id_of, item), name)) return item;
     }
-    throw InputError(unknown_name_message(kind, name, ids));
+    throw InputError(unknown_name_message(kind, name, texts_of(items, id_of)));
 }
 
 std::vector<fs::path> lessons_in(const fs::path& given) {

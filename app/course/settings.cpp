@@ -144,9 +144,7 @@ Size parse_size(std::string_view text, const Lesson& lesson) {
 }
 
 void set_knob(std::string_view id, std::string_view value, const Variant& variant, KnobValues& knobs) {
-    std::vector<std::string> ids;
     for (const Knob& knob : variant.knobs) {
-        ids.push_back(knob.id);
         if (!equal_in_any_case(knob.id, trim(id))) continue;
         const std::optional<double> number = parse_real(value);
         if (!number || !(*number >= knob.min && *number <= knob.max) ||
@@ -157,7 +155,8 @@ void set_knob(std::string_view id, std::string_view value, const Variant& varian
         knobs[knob.id] = *number;
         return;
     }
-    if (!ids.empty()) throw InputError(unknown_name_message("knob", id, ids));
+    if (!variant.knobs.empty())
+        throw InputError(unknown_name_message("knob", id, texts_of(variant.knobs, &Knob::id)));
     throw InputError(
         fmt::format("the {} variant has no knobs. `hiplab lessons` lists those that have.", variant.id));
 }

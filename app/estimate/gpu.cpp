@@ -118,14 +118,12 @@ std::vector<Gpu> shipped_gpus() {
 }
 
 Gpu find_gpu(const std::string& id_or_file) {
-    std::vector<std::string> ids;
-    for (const Gpu& gpu : shipped_gpus()) {
-        if (gpu.id == lower_case(id_or_file)) return gpu;
-        ids.push_back(gpu.id);
-    }
+    const std::vector<Gpu> gpus = shipped_gpus();
+    if (const auto gpu = std::ranges::find(gpus, lower_case(id_or_file), &Gpu::id); gpu != gpus.end())
+        return *gpu;
     if (id_or_file.find_first_of("/.") != std::string::npos || is_there(id_or_file))
         return load_gpu(id_or_file);
-    throw InputError(unknown_name_message("GPU", id_or_file, ids));
+    throw InputError(unknown_name_message("GPU", id_or_file, texts_of(gpus, &Gpu::id)));
 }
 
 }  // namespace hiplab::estimate

@@ -8,7 +8,6 @@
 namespace hiplab::estimate {
 namespace {
 
-using protocol::cache_line_bytes;
 using protocol::Demand;
 using protocol::Reuse;
 using protocol::sector_bytes;
@@ -47,15 +46,18 @@ struct UnitTimes {
 
 class Model {
 public:
+    const double blocks, resident;             // Those with work to do, and as many as fit on the chip at once.
+    double memory_bytes = 0, memory_cost = 0;  // The cost is in bytes too, with lone sectors counting for more.
+
     Model(const Gpu& gpu, const Demand& demand, protocol::Dim3 grid, const Occupancy& occupancy,
           const Constants& constants)
-        : gpu_(gpu),
+        : blocks(std::max(1.0, demand.busy_blocks)),
+          resident(occupancy.blocks() * gpu.compute_units),
+          gpu_(gpu),
           demand_(demand),
           k_(constants),
           grid_(grid),
-          wavefronts_(occupancy.wavefronts_per_block),
-          blocks(std::max(1.0, demand.busy_blocks)),
-          resident(occupancy.blocks() * gpu.compute_units) {
+          wavefronts_(occupancy.wavefronts_per_block) {
         for (const Traffic& traffic : demand.traffic) touched_ += touched_bytes(traffic);
         find_memory_traffic();
     }
@@ -69,7 +71,7 @@ public:
             const Reuse& reuse = workload.reuse[i];
             if (reuse == Reuse{}) continue;
             const bool is_fresh = i == Reuse::fresh;
-            const double distance = (std::ldexp(1.5, static_cast<int>(i)) - 1) * cache_line_bytes;
+            const double distance = (std::ldexp(1.5, static_cast<int>(i)) - 1) * protocol::cache_line_bytes;
             const double near =
                 is_fresh ? 1
                          : ramp(std::min(distance * unit_wavefronts, touched_) / gpu_.unit_cache_bytes,
@@ -180,10 +182,6 @@ private:
     double wavefronts_;
     double touched_ = 0;
     double fresh_from_memory_ = 0;  // The share of waits for new data that reach device memory.
-
-public:
-    const double blocks, resident;             // Those with work to do, and as many as fit on the chip at once.
-    double memory_bytes = 0, memory_cost = 0;  // The cost is in bytes too, with lone sectors counting for more.
 };
 
 }  // namespace

@@ -9,8 +9,7 @@
 namespace hiplab::grade {
 
 // The same on every machine.
-class Digest {
-public:
+struct Digest {
     Digest& add(std::string_view bytes);
 
     std::uint64_t value = 0xcbf29ce484222325;

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "base/errors.hpp"
+#include "base/text.hpp"
 #include "grade/marking.hpp"
 #include "grade/reports.hpp"
 #include "protocol/codec.hpp"
@@ -51,6 +52,15 @@ protocol::SandboxRun deliver(const SandboxClient& sandbox, const protocol::Sandb
     }
 }
 
+Mark mark_work(const Work& work, const Assignment& assignment, const SandboxClient& sandbox) {
+    if (!work.problem.empty()) {
+        const std::string text = printable(work.problem);
+        return {{{"The file", false, text}}, {{protocol::FindingKind::CompileError, 0, text}}};
+    }
+    const protocol::SandboxRun run = deliver(sandbox, assignment.job_for(work.sources));
+    return Transcript(run, assignment.tests, sandbox.seconds).mark();
+}
+
 }  // namespace
 
 std::uint32_t seed_of(const Roll& roll, const TaskNames& task) {
@@ -91,10 +101,7 @@ Graded grade(const Roll& roll, const Assignment& assignment, const SandboxClient
 
     const auto mark_one = [&](std::size_t i) {
         const Work work = find_work(roll.submissions[i], assignment.names());
-        const Mark mark = work.problem.empty() ? Transcript(deliver(sandbox, assignment.job_for(work.sources)),
-                                                            assignment.tests, sandbox.seconds)
-                                                     .mark()
-                                               : refusal(work.problem);
+        const Mark mark = mark_work(work, assignment, sandbox);
         if (work.problem.empty() && !mark.is_provisional) book.keep(with(tests, work.sources).value, mark);
         const std::scoped_lock lock(mutex);
         enter(i, work, mark);

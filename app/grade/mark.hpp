@@ -1,6 +1,8 @@
 // What a student gets.
 #pragma once
 
+#include <algorithm>
+
 #include "protocol/finding.hpp"
 
 namespace hiplab::grade {
@@ -27,18 +29,22 @@ struct Mark {
     // The clock or a signal ended it, so another machine may do better. Such a mark is not kept.
     bool is_provisional = false;
 
-    bool passed() const;
+    bool passed() const { return points() == full_points; }
     // The share of the parts that pass, rounded down.
-    int points() const;
+    int points() const {
+        if (parts.empty()) return 0;
+        return static_cast<int>(full_points * std::ranges::count(parts, true, &Part::passed) /
+                                std::ssize(parts));
+    }
     // Why the first part that failed did.
-    std::string reason() const;
+    std::string reason() const {
+        const auto failed = std::ranges::find(parts, false, &Part::passed);
+        return failed == parts.end() ? "" : failed->detail;
+    }
 
     // What is saved.
     static auto fields(auto& self) { return std::tie(self.parts, self.findings); }
 };
-
-// For a submission with nothing to compile.
-Mark refusal(const std::string& reason);
 
 struct Entry {
     Student student;

@@ -49,8 +49,6 @@ bool is_unusual_netpbm(std::string_view bytes) {
     return head.starts_with('P') && !std::regex_search(head, usual);
 }
 
-bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
-
 void check_heif(heif_error error) {
     if (error.code != heif_error_Ok) throw BadPicture(fmt::format("{} ({})", damaged, error.message));
 }
@@ -60,7 +58,7 @@ void check_heif(heif_error error) {
 std::optional<Picture> decode_with_stb(std::string_view bytes, bool with_colours) {
     if (is_unusual_netpbm(bytes)) return std::nullopt;
     // stb_image will not even say how large a PNG is if it is too large for it.
-    if (is_png(bytes) && bytes.size() >= 24)
+    if (bytes.starts_with("\x89PNG") && bytes.size() >= 24)
         require_allowed_size(read_number(bytes, 16, 4, true), read_number(bytes, 20, 4, true));
     int width = 0, height = 0, channels = 0;
     const int head = static_cast<int>(std::min<std::size_t>(bytes.size(), INT32_MAX));

@@ -8,8 +8,7 @@
 
 namespace hiplab::media {
 
-class FrameSource {
-public:
+struct FrameSource {
     enum class Pace : std::uint8_t {
         OnDemand,  // A frame is made when the last one has been taken.
         Timed,     // Frames are due at `frame_rate`, and wait while paused.
@@ -26,8 +25,6 @@ public:
     Pace pace = Pace::OnDemand;
     double frame_rate = 60;
 };
-
-constexpr std::uint32_t scene_width = 1280, scene_height = 720;
 
 // The built-in scene at a moment in seconds.
 Picture draw_scene(std::uint32_t width, std::uint32_t height, double time, bool with_colours = false);

@@ -138,8 +138,6 @@ std::string_view map_file(const Descriptor& file, std::size_t size) {
     return mapped == MAP_FAILED ? std::string_view() : std::string_view(static_cast<const char*>(mapped), size);
 }
 
-namespace fs = std::filesystem;
-
 ScratchFolder::ScratchFolder() {
     std::error_code ignored;
     fs::create_directories(cache_folder(), ignored);

@@ -48,8 +48,7 @@ std::filesystem::path data_folder();
 std::filesystem::path cache_folder();
 
 // A folder that only this process writes to, gone when it is destroyed.
-class ScratchFolder {
-public:
+struct ScratchFolder {
     // Throws MachineError.
     ScratchFolder();
     ScratchFolder(const ScratchFolder&) = delete;

@@ -1,16 +1,12 @@
 // hiplab bench
 #include "lab/measure/benchmark.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/units.hpp"
-#include "cli/json.hpp"
-#include "cli/settings.hpp"
+#include "cli/prelude.hpp"
 #include "estimate/wording.hpp"
 #include "lab/launch/sessions/session.hpp"
-#include "lab/report/metrics.hpp"
 #include "lab/report/wording.hpp"
 
 namespace hiplab::cli {
@@ -76,8 +72,7 @@ Json bench_json(const lab::Benchmark& bench) {
     return document;
 }
 
-class BenchCommand : public Command {
-public:
+struct BenchCommand : Command {
     void declare(Flags& flags, Options& options) override {
         flags.add("lesson", options.lesson, "ID", "Leave it out for all that have a tuned variant");
         flags.add("--kernel", options.kernel, "FILE.hip", "Your own kernel, beside the lesson's");

@@ -1,23 +1,20 @@
 // hiplab calibrate
-#include <fmt/core.h>
-
 #include "base/os/files.hpp"
-#include "cli/command.hpp"
-#include "cli/json.hpp"
-#include "cli/settings.hpp"
+#include "cli/prelude.hpp"
 #include "lab/measure/calibration.hpp"
 
 namespace hiplab::cli {
 namespace {
 
-class CalibrateCommand : public Command {
-public:
+struct CalibrateCommand : Command {
+    Typed output;
+
     void declare(Flags& flags, Options& /*options*/) override {
-        flags.add("file", file_, "OUT.toml", "Where to save it", Flags::Need::Required);
+        flags.add("file", output, "OUT.toml", "Where to save it", Flags::Need::Required);
     }
 
     int run(const Options& options) override {
-        const std::string file = file_.value_or("");
+        const std::string file = output.value_or("");
         require_writable(file);
         lab::Survey survey = survey_for(options);
         const lab::Device device = survey.choose(options.device.value_or(""));
@@ -34,9 +31,6 @@ public:
         }
         return AllWell;
     }
-
-private:
-    Typed file_;
 };
 
 const Registration<CalibrateCommand> calibrate_registration(110, "calibrate",

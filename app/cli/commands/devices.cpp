@@ -1,10 +1,6 @@
 // hiplab devices
-#include <fmt/core.h>
-
 #include "base/units.hpp"
-#include "cli/command.hpp"
-#include "cli/json.hpp"
-#include "cli/settings.hpp"
+#include "cli/prelude.hpp"
 
 namespace hiplab::cli {
 namespace {
@@ -19,8 +15,7 @@ Json device_json(const lab::Device& device) {
             {"wavefront", device.info.wavefront}};
 }
 
-class DevicesCommand : public Command {
-public:
+struct DevicesCommand : Command {
     int run(const Options& options) override {
         const lab::Survey survey = survey_for(options);
         const lab::Device chosen = survey.choose(options.device.value_or(""));

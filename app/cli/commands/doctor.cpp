@@ -1,11 +1,8 @@
 // hiplab doctor
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/os/files.hpp"
-#include "cli/json.hpp"
-#include "cli/settings.hpp"
+#include "cli/prelude.hpp"
 #include "grade/sandbox_client.hpp"
 #include "gui/desktop/desktop.hpp"
 #include "lab/doctor/self_test.hpp"
@@ -69,19 +66,22 @@ Json self_test_json(const lab::SelfTest& test) {
             {"trials", json_list(test.trials, trial_json)}};
 }
 
-class DoctorCommand : public Command {
-public:
+struct DoctorCommand : Command {
+    bool self_test = false;
+    Typed report_file;
+    std::vector<std::string> only;
+
     void declare(Flags& flags, Options& options) override {
-        flags.add_switch("--self-test", self_test_, "Also run every lesson on the device, and write a report");
-        flags.add("--report", report_, "OUT.md", "The self-test's report (default: hiplab-self-test.md)");
-        flags.add("--only", only_, "LESSON", "Test only that lesson");
+        flags.add_switch("--self-test", self_test, "Also run every lesson on the device, and write a report");
+        flags.add("--report", report_file, "OUT.md", "The self-test's report (default: hiplab-self-test.md)");
+        flags.add("--only", only, "LESSON", "Test only that lesson");
         declare_timeout(flags, options);
     }
 
     int run(const Options& options) override {
         const Lessons lessons = lessons_to_test(options);
-        const std::string report = report_.value_or("hiplab-self-test.md");
-        if (self_test_) require_writable(report);
+        const std::string report = report_file.value_or("hiplab-self-test.md");
+        if (self_test) require_writable(report);
         lab::Request base{.gpu = read_gpu(options)};
         base.timeout_seconds = read_timeout(options).value_or(base.timeout_seconds);
         base.options.wavefront = read_wavefront(options);
@@ -100,7 +100,7 @@ public:
         if (!options.json) fmt::print("{}\n", outcome);
 
         std::optional<lab::SelfTest> test;
-        if (self_test_) {
+        if (self_test) {
             test = {base.device, report, lab::describe_machine(HIPLAB_VERSION, checks)};
             if (usable) {
                 lab::BlockingSession session(std::move(survey));
@@ -118,22 +118,17 @@ public:
         return usable && (!test || test->failures() == 0) ? AllWell : MachinesFault;
     }
 
-private:
     Lessons lessons_to_test(const Options& options) const {
-        if (!self_test_) {
-            if (report_ || options.timeout || !only_.empty())
+        if (!self_test) {
+            if (report_file || options.timeout || !only.empty())
                 throw InputError("--report, --only and --timeout are for `hiplab doctor --self-test`.");
             return {};
         }
         const course::Course course = read_whole_course(options);
         Lessons lessons;
-        for (const std::string& id : only_) lessons.push_back(course.lesson(id));
+        for (const std::string& id : only) lessons.push_back(course.lesson(id));
         return lessons.empty() ? course.lessons : lessons;
     }
-
-    bool self_test_ = false;
-    Typed report_;
-    std::vector<std::string> only_;
 };
 
 const Registration<DoctorCommand> doctor_registration(

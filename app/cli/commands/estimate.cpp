@@ -1,13 +1,11 @@
 // hiplab estimate
-#include "cli/json.hpp"
+#include "cli/prelude.hpp"
 #include "cli/printing.hpp"
-#include "cli/settings.hpp"
 
 namespace hiplab::cli {
 namespace {
 
-class EstimateCommand : public Command {
-public:
+struct EstimateCommand : Command {
     void declare(Flags& flags, Options& options) override { declare_lesson_launch(flags, options); }
 
     int run(const Options& options) override {

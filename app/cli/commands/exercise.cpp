@@ -1,13 +1,10 @@
 // hiplab exercise
-#include <fmt/core.h>
-
+#include "lab/teach/exercise.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
-#include "cli/json.hpp"
+#include "cli/prelude.hpp"
 #include "cli/printing.hpp"
-#include "cli/settings.hpp"
 #include "course/saved/source_file.hpp"
-#include "lab/teach/exercise.hpp"
 
 namespace hiplab::cli {
 namespace {
@@ -22,11 +19,12 @@ void list_exercises(const course::Lesson& lesson, const Options& options) {
     }
 }
 
-class ExerciseCommand : public Command {
-public:
+struct ExerciseCommand : Command {
+    Typed exercise_id;
+
     void declare(Flags& flags, Options& options) override {
         flags.add("lesson", options.lesson, "LESSON", "One that `hiplab lessons` lists", Flags::Need::Required);
-        flags.add("exercise", exercise_, "ID", "Leave it out to list the lesson's exercises");
+        flags.add("exercise", exercise_id, "ID", "Leave it out to list the lesson's exercises");
         flags.add("--kernel", options.kernel, "FILE.hip", "The answer (default: your edit in the window)");
         declare_timeout(flags, options);
     }
@@ -35,11 +33,11 @@ public:
         refuse_route(options, "an exercise is tested on this machine's CPU engine, and needs no GPU.");
         lab::Request base{.lesson = read_lesson(options), .gpu = read_gpu(options)};
         base.timeout_seconds = read_timeout(options).value_or(base.timeout_seconds);
-        if (!exercise_) {
+        if (!exercise_id) {
             list_exercises(*base.lesson, options);
             return AllWell;
         }
-        const course::Exercise& exercise = base.lesson->exercise(*exercise_);
+        const course::Exercise& exercise = base.lesson->exercise(*exercise_id);
         course::SourceFile answer = options.kernel
                                         ? course::SourceFile(*options.kernel)
                                         : course::SourceFile(user_folder(), *base.lesson, *exercise.starter);
@@ -58,9 +56,6 @@ public:
         print_findings({trials.back().findings}, answer.path());
         return all_passed(trials) ? AllWell : LearnersFault;
     }
-
-private:
-    Typed exercise_;
 };
 
 const Registration<ExerciseCommand> exercise_registration(120, "exercise", "Test your answer to an exercise");

@@ -1,23 +1,21 @@
 // hiplab export
-#include <fmt/core.h>
-
 #include "base/text.hpp"
-#include "cli/json.hpp"
-#include "cli/settings.hpp"
+#include "cli/prelude.hpp"
 #include "lab/export/standalone.hpp"
 
 namespace hiplab::cli {
 namespace {
 
-class ExportCommand : public Command {
-public:
+struct ExportCommand : Command {
+    Typed destination;
+
     void declare(Flags& flags, Options& options) override {
         declare_lesson_launch(flags, options);
-        flags.add("folder", folder_, "DIR", "Where to put it, with its Makefile", Flags::Need::Required);
+        flags.add("folder", destination, "DIR", "Where to put it, with its Makefile", Flags::Need::Required);
     }
 
     int run(const Options& options) override {
-        const std::filesystem::path folder = folder_.value_or("");
+        const std::filesystem::path folder = destination.value_or("");
         const std::vector<std::filesystem::path> files =
             lab::export_program(make_request(options, read_lesson(options)), folder);
         if (options.json) {
@@ -29,9 +27,6 @@ public:
             folder.string(), join(texts_of(files, &std::filesystem::path::filename), ", "));
         return AllWell;
     }
-
-private:
-    Typed folder_;
 };
 
 const Registration<ExportCommand> export_registration(70, "export", "Write a launch as a program of its own");

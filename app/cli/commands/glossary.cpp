@@ -1,11 +1,7 @@
 // hiplab glossary
-#include <fmt/core.h>
-
-#include "base/text.hpp"
-#include "cli/command.hpp"
-#include "cli/json.hpp"
-#include "cli/settings.hpp"
 #include "course/glossary.hpp"
+#include "base/text.hpp"
+#include "cli/prelude.hpp"
 
 namespace hiplab::cli {
 namespace {
@@ -16,15 +12,16 @@ Json entry_json(const course::Entry& entry) {
     return document;
 }
 
-class GlossaryCommand : public Command {
-public:
+struct GlossaryCommand : Command {
+    std::vector<std::string> words;
+
     void declare(Flags& flags, Options& /*options*/) override {
-        flags.add("words", words_, "TEXT", "Leave them out to list everything");
+        flags.add("words", words, "TEXT", "Leave them out to list everything");
     }
 
     int run(const Options& options) override {
         const course::Course course = read_whole_course(options);
-        const std::vector<course::Entry> entries = search_glossary(course, join(words_, " "));
+        const std::vector<course::Entry> entries = search_glossary(course, join(words, " "));
         if (options.json) {
             print_json(json_list(entries, entry_json));
             return AllWell;
@@ -38,9 +35,6 @@ public:
         }
         return AllWell;
     }
-
-private:
-    std::vector<std::string> words_;
 };
 
 const Registration<GlossaryCommand> glossary_registration(130, "glossary", "Look up a term or a question");

@@ -1,15 +1,11 @@
 // hiplab grade
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <mutex>
 
 #include "base/os/host.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "cli/command.hpp"
-#include "cli/json.hpp"
-#include "cli/settings.hpp"
+#include "cli/prelude.hpp"
 #include "grade/grader.hpp"
 #include "grade/reports.hpp"
 
@@ -58,50 +54,52 @@ void print_summary(const grade::Graded& graded, const grade::Gradebook& book, st
 }
 
 std::string marks_json(const std::vector<grade::Entry>& entries, std::uint32_t seed) {
-    Json list = Json::array();
-    for (const auto& [student, file, mark] : entries) {
-        list.push_back({{"student", student.name},
-                        {"passed", mark.passed()},
-                        {"points", mark.points()},
-                        {"findings", findings_json(mark.findings)},
-                        {"reason", text_or_null(mark.reason())},
-                        {"tests", trials_json(mark.parts)},
-                        {"id", text_or_null(student.id)},
-                        {"late", student.is_late},
-                        {"file", text_or_null(file)},
-                        {"provisional", mark.is_provisional},
-                        {"seed", seed}});
-    }
-    return to_text(list);
+    return to_text(json_list(entries, [&](const grade::Entry& entry) {
+        const auto& [student, file, mark] = entry;
+        return Json{{"student", student.name},
+                    {"passed", mark.passed()},
+                    {"points", mark.points()},
+                    {"findings", findings_json(mark.findings)},
+                    {"reason", text_or_null(mark.reason())},
+                    {"tests", trials_json(mark.parts)},
+                    {"id", text_or_null(student.id)},
+                    {"late", student.is_late},
+                    {"file", text_or_null(file)},
+                    {"provisional", mark.is_provisional},
+                    {"seed", seed}};
+    }));
 }
 
-class GradeCommand : public Command {
-public:
+struct GradeCommand : Command {
+    Typed submissions, exercise, typed_seed, output, typed_jobs;
+    std::vector<std::string> tests, budgets;
+    bool csv = false;
+
     void declare(Flags& flags, Options& options) override {
         flags.add("lesson", options.lesson, "LESSON", "One that `hiplab lessons` lists", Flags::Need::Required);
-        flags.add("folder", submissions_, "DIR",
+        flags.add("folder", submissions, "DIR",
                   "STUDENT.hip files, a folder a student, or an unzipped download", Flags::Need::Required);
-        flags.add("--exercise", exercise_, "ID", "The task (default: the lesson's --kernel function)");
+        flags.add("--exercise", exercise, "ID", "The task (default: the lesson's --kernel function)");
         flags.add("--variant", options.variant, "ID", "Or the task of writing this variant, with its launch");
-        flags.add("--test", tests_, "SETTINGS", "Add a test, such as 'size=100 block=33'");
-        flags.add("--budget", budgets_, "RULE", "Add a budget, such as 'sectors_per_request <= 4'");
-        flags.add("--seed", seed_, "N",
+        flags.add("--test", tests, "SETTINGS", "Add a test, such as 'size=100 block=33'");
+        flags.add("--budget", budgets, "RULE", "Add a budget, such as 'sectors_per_request <= 4'");
+        flags.add("--seed", typed_seed, "N",
                   "Of the inputs and sizes (default: the last run's, or a digest of the work)");
-        flags.add("--output", output_, "DIR",
+        flags.add("--output", output, "DIR",
                   "Where the marks and feedback go (default: DIR-marks/LESSON[-TASK])");
-        flags.add_switch("--csv", csv_, "Print CSV");
-        flags.add("--jobs", jobs_, "N", "Submissions at a time (default: one a core, or 32 with --via)");
+        flags.add_switch("--csv", csv, "Print CSV");
+        flags.add("--jobs", typed_jobs, "N", "Submissions at a time (default: one a core, or 32 with --via)");
         flags.add("--timeout", options.timeout, "SECONDS", "The backstop for one submission (default: 60)");
     }
 
     int run(const Options& options) override {
         refuse_other_devices(options);
-        grade::Assignment assignment = grade::choose_task(read_lesson(options), exercise_, options.variant);
+        grade::Assignment assignment = grade::choose_task(read_lesson(options), exercise, options.variant);
         const grade::Additions additions = read_additions(assignment);
         const unsigned jobs = read_jobs(options);
         const std::shared_ptr<const estimate::Gpu> gpu = read_gpu(options);
         std::optional<std::uint32_t> seed;
-        with_flag("--seed", seed_, [&](const std::string& text) {
+        with_flag("--seed", typed_seed, [&](const std::string& text) {
             seed = course::parse_seed(text);
             if (course::parse_real(text) > UINT32_MAX)
                 throw InputError(fmt::format("the most is {}.", UINT32_MAX));
@@ -112,9 +110,9 @@ public:
                 std::call_once(queued, [] { fmt::print(stderr, "Waiting in the queue.\n"); });
             }};
 
-        const std::string folder = submissions_.value_or("");
+        const std::string folder = submissions.value_or("");
         const grade::Roll roll = grade::call_roll(folder);
-        const grade::Gradebook book(output_.value_or(whole_path(folder) + "-marks/" + assignment.id()));
+        const grade::Gradebook book(output.value_or(whole_path(folder) + "-marks/" + assignment.id()));
         sandbox.secrets = {whole_path(folder), whole_path(book.folder()),
                            whole_path(assignment.lesson->folder)};
         for (const std::string& lessons : options.lesson_folders)
@@ -135,21 +133,20 @@ public:
         book.write_json(json);
         if (options.json) {
             fmt::print("{}", json);
-        } else if (csv_) {
+        } else if (csv) {
             fmt::print("{}", grade::csv_heading());
             for (const grade::Entry& entry : graded.entries) fmt::print("{}", csv_row(entry, assignment.seed));
         } else {
             fmt::print("{}\n", table_of(graded.entries, terminal_width()));
         }
-        print_summary(graded, book, options.json || csv_ ? stderr : stdout);
+        print_summary(graded, book, options.json || csv ? stderr : stdout);
         std::fflush(stdout);
         print_skipped(roll.skipped);
         return AllWell;
     }
 
-private:
     void refuse_other_devices(const Options& options) const {
-        if (csv_ && options.json) throw InputError("choose one of --csv and --json.");
+        if (csv && options.json) throw InputError("choose one of --csv and --json.");
         with_flag("--device", options.device, [](const std::string& id) {
             if (lab::backend_of(id) != lab::Backend::Cpu)
                 throw InputError(
@@ -162,7 +159,7 @@ private:
     }
 
     unsigned read_jobs(const Options& options) const {
-        const auto jobs = parse_flag("--jobs", jobs_, [](const std::string& text) {
+        const auto jobs = parse_flag("--jobs", typed_jobs, [](const std::string& text) {
             const std::uint64_t number = course::parse_lengths(text, 1, "8").front();
             if (number > most_jobs) throw InputError(fmt::format("the most is {}.", most_jobs));
             return static_cast<unsigned>(number);
@@ -173,7 +170,7 @@ private:
     grade::Additions read_additions(const grade::Assignment& assignment) const {
         const course::Settings base{.variant = assignment.variant->id, .size = assignment.lesson->small_size};
         grade::Additions additions;
-        for (const std::string& test : tests_) {
+        for (const std::string& test : tests) {
             with_flag("--test", test, [&](const std::string& line) {
                 if (additions.tests.emplace_back(parse_settings(line, *assignment.lesson, base)).variant !=
                     base.variant)
@@ -181,7 +178,7 @@ private:
                         "a test cannot change the variant. Choose the task with --exercise or --variant.");
             });
         }
-        for (const std::string& budget : budgets_) {
+        for (const std::string& budget : budgets) {
             with_flag("--budget", budget, [&](const std::string& rule) {
                 if (additions.budgets.emplace_back(course::Rule{{rule}, rule}).test.names().empty() ||
                     rule.find_first_of("<>=") == std::string::npos)
@@ -190,10 +187,6 @@ private:
         }
         return additions;
     }
-
-    Typed submissions_, exercise_, seed_, output_, jobs_;
-    std::vector<std::string> tests_, budgets_;
-    bool csv_ = false;
 };
 
 const Registration<GradeCommand> grade_registration(150, "grade",

@@ -1,20 +1,17 @@
 // hiplab hand-in
 #include "course/saved/hand_in.hpp"
 
-#include <fmt/core.h>
-
 #include "base/os/files.hpp"
-#include "cli/command.hpp"
-#include "cli/json.hpp"
-#include "cli/settings.hpp"
+#include "cli/prelude.hpp"
 
 namespace hiplab::cli {
 namespace {
 
-class HandInCommand : public Command {
-public:
+struct HandInCommand : Command {
+    Typed folder;
+
     void declare(Flags& flags, Options& /*options*/) override {
-        flags.add("folder", folder_, "DIR", "A new folder", Flags::Need::Required);
+        flags.add("folder", folder, "DIR", "A new folder", Flags::Need::Required);
     }
 
     int run(const Options& options) override {
@@ -27,8 +24,7 @@ public:
         }
         if (const std::string message = progress.take_message(); !message.empty())
             fmt::print(stderr, "hiplab: {}\n", message);
-        const std::vector<std::filesystem::path> files =
-            course::hand_in(course, progress, folder_.value_or(""));
+        const std::vector<std::filesystem::path> files = course::hand_in(course, progress, folder.value_or(""));
         if (options.json) {
             print_created_json(files);
         } else {
@@ -36,9 +32,6 @@ public:
         }
         return AllWell;
     }
-
-private:
-    Typed folder_;
 };
 
 const Registration<HandInCommand> hand_in_registration(

@@ -1,11 +1,8 @@
 // hiplab launch
-#include <fmt/core.h>
-
 #include "base/os/files.hpp"
 #include "base/units.hpp"
-#include "cli/json.hpp"
+#include "cli/prelude.hpp"
 #include "cli/printing.hpp"
-#include "cli/settings.hpp"
 #include "lab/launch/executors/executor.hpp"
 #include "lab/launch/sessions/session.hpp"
 #include "lab/report/png.hpp"
@@ -141,22 +138,25 @@ Json result_json(const lab::Result& result, const Inspected& inspected) {
     return document;
 }
 
-class LaunchCommand : public Command {
-public:
+struct LaunchCommand : Command {
+    Typed output;
+    bool wants_profile = false, wants_check = false;
+
     void declare(Flags& flags, Options& options) override {
         declare_lesson_launch(flags, options);
-        flags.add("--output", output_, "OUT.png", "Save the output as an 8-bit gray PNG");
-        flags.add_switch("--profile", profile_, "Also count what the kernel does, and estimate a GPU's time");
+        flags.add("--output", output, "OUT.png", "Save the output as an 8-bit gray PNG");
+        flags.add_switch("--profile", wants_profile,
+                         "Also count what the kernel does, and estimate a GPU's time");
         flags.add_switch(
-            "--check", check_,
+            "--check", wants_check,
             "Also look for races, stray accesses and other silent faults, at a small size unless one is given");
         declare_shuffle(flags, options);
     }
 
     int run(const Options& options) override {
         lab::Request request = make_request(options, read_lesson(options));
-        if (check_ && !options.size && !options.image) request.size = request.lesson->small_size;
-        with_flag("--output", output_, [&](const std::string& file) {
+        if (wants_check && !options.size && !options.image) request.size = request.lesson->small_size;
+        with_flag("--output", output, [&](const std::string& file) {
             require_writable(file);
             std::error_code ignored;
             if (options.image && std::filesystem::equivalent(file, *options.image, ignored))
@@ -167,7 +167,7 @@ public:
                 options,
                 "this variant is a whole program, which runs on the machine that hiplab is on. `hiplab "
                 "export` writes it out, to build elsewhere.");
-        request.options.previews = output_.has_value();
+        request.options.previews = output.has_value();
         lab::Survey survey = survey_for(options);
         request.device = survey.choose(options.device.value_or(options.shuffle ? "cpu" : ""));
         if (request.device.is_gpu())
@@ -178,7 +178,7 @@ public:
                        "hiplab: the {} chooses its own launch shape, so --block and --grid have no effect.\n",
                        lab::executor_of(*request.variant).noun);
         }
-        if (request.device.is_gpu() && options.wavefront && !profile_ && !check_) {
+        if (request.device.is_gpu() && options.wavefront && !wants_profile && !wants_check) {
             fmt::print(stderr, "hiplab: --wavefront is for --device cpu. This GPU's have {} lanes.\n",
                        request.device.info.wavefront);
         }
@@ -190,14 +190,14 @@ public:
                        "against.\n",
                        format_milliseconds(so_far.timings.kernel.value().median));
         };
-        const auto [result, check] = check_
+        const auto [result, check] = wants_check
                                          ? session.run_checked(request, lab::Session::AfterFindings::ShowAnswer)
                                          : lab::Session::Checked{session.run(request)};
-        Inspected inspected{profile_};
+        Inspected inspected{wants_profile};
         if (check && check->has_report) inspected.notes = check->notes;
         if (result.trouble) throw_trouble(*result.trouble, options, result.request);
-        if (output_ && !result.outputs.empty()) lab::save_png(result, *output_);
-        if (profile_ && (result.findings.empty() || result.has_right_answer().has_value())) {
+        if (output && !result.outputs.empty()) lab::save_png(result, *output);
+        if (wants_profile && (result.findings.empty() || result.has_right_answer().has_value())) {
             inspected.profile = count_work(session, request);
             inspected.estimate =
                 session.run(lab::inspection_of(request, {protocol::Inspection::Kind::Demand})).estimate;
@@ -213,10 +213,6 @@ public:
                        request.variant->file);
         return result.is_correct() ? AllWell : LearnersFault;
     }
-
-private:
-    Typed output_;
-    bool profile_ = false, check_ = false;
 };
 
 const Registration<LaunchCommand> launch_registration(50, "launch",

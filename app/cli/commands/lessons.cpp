@@ -1,11 +1,7 @@
 // hiplab lessons
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "cli/command.hpp"
-#include "cli/json.hpp"
-#include "cli/settings.hpp"
+#include "cli/prelude.hpp"
 
 namespace hiplab::cli {
 namespace {
@@ -45,8 +41,7 @@ Json lesson_json(const std::shared_ptr<const course::Lesson>& lesson) {
             {"exercises", json_list(lesson->guide.exercises, &course::Exercise::id)}};
 }
 
-class LessonsCommand : public Command {
-public:
+struct LessonsCommand : Command {
     int run(const Options& options) override {
         const course::Course course = read_whole_course(options);
         if (options.json) {

@@ -1,25 +1,22 @@
 // hiplab new-lesson
-#include <fmt/core.h>
-
 #include "base/os/files.hpp"
-#include "cli/command.hpp"
-#include "cli/json.hpp"
-#include "cli/settings.hpp"
+#include "cli/prelude.hpp"
 
 namespace hiplab::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-class NewLessonCommand : public Command {
-public:
+struct NewLessonCommand : Command {
+    Typed destination;
+
     void declare(Flags& flags, Options& /*options*/) override {
-        flags.add("folder", folder_, "DIR", "A new folder, whose name becomes the lesson's id",
+        flags.add("folder", destination, "DIR", "A new folder, whose name becomes the lesson's id",
                   Flags::Need::Required);
     }
 
     int run(const Options& options) override {
-        const fs::path folder = folder_.value_or(""), model = data_folder() / "assets" / "lesson-template";
+        const fs::path folder = destination.value_or(""), model = data_folder() / "assets" / "lesson-template";
         std::error_code error;
         if (is_there(folder) && (!is_folder(folder) || !fs::is_empty(folder, error)))
             throw InputError(folder.string() + " is there already, and is left as it is. Name a new folder.");
@@ -41,9 +38,6 @@ public:
         }
         return AllWell;
     }
-
-private:
-    Typed folder_;
 };
 
 const Registration<NewLessonCommand> new_lesson_registration(160, "new-lesson",

@@ -1,6 +1,4 @@
 // hiplab run
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <csignal>
 #include <iostream>
@@ -8,9 +6,8 @@
 #include "base/os/files.hpp"
 #include "base/os/host.hpp"
 #include "base/units.hpp"
-#include "cli/json.hpp"
+#include "cli/prelude.hpp"
 #include "cli/printing.hpp"
-#include "cli/settings.hpp"
 #include "estimate/schedule.hpp"
 
 namespace hiplab::cli {
@@ -79,21 +76,24 @@ std::string report_json(const lab::ProgramRequest& request, const lab::ProgramRe
     return to_text(document);
 }
 
-class RunCommand : public Command {
-public:
+struct RunCommand : Command {
+    std::vector<std::string> files, include_folders, defines, arguments;
+    Typed report;
+    bool check = false, profile = false;
+
     void declare(Flags& flags, Options& options) override {
-        flags.add("files", files_, "FILE", "The source files: .hip, .cpp, .cu or .c", Flags::Need::Required);
-        flags.add("-I", include_folders_, "DIR", "Look for headers there too");
-        flags.add("-D", defines_, "NAME[=VALUE]", "Define a macro");
-        flags.add_switch("--check", check_,
+        flags.add("files", files, "FILE", "The source files: .hip, .cpp, .cu or .c", Flags::Need::Required);
+        flags.add("-I", include_folders, "DIR", "Look for headers there too");
+        flags.add("-D", defines, "NAME[=VALUE]", "Define a macro");
+        flags.add_switch("--check", check,
                          "Find races, stray accesses and other silent faults, on the CPU engine");
         declare_shuffle(flags, options);
-        flags.add_switch("--profile", profile_,
+        flags.add_switch("--profile", profile,
                          "List each allocation, copy and launch, with a GPU's estimated time");
-        flags.add("--report", report_, "OUT.json", "Save the findings");
+        flags.add("--report", report, "OUT.json", "Save the findings");
         flags.add("--timeout", options.timeout, "SECONDS", "How long the program may run");
         flags.add_rest(
-            arguments_,
+            arguments,
             "What follows -- goes to the program. With no finding, the exit status is the program's own.");
     }
 
@@ -106,10 +106,10 @@ public:
         if (!options.json) ignore_interrupts();
         const lab::ProgramResult result = lab::run_program(request);
 
-        if (report_) write_file(*report_, report_json(request, result));
+        if (report) write_file(*report, report_json(request, result));
         if (options.json) fmt::print("{}", report_json(request, result));
         fmt::print(stderr, "{}", result.warnings);
-        if (profile_ && !options.json) print_timeline(result, *request.gpu);
+        if (profile && !options.json) print_timeline(result, *request.gpu);
         print_findings(result.report, "");
         if (!result.report.findings.empty() || !result.ending) return LearnersFault;
         if (result.ending->signal == 0) return result.ending->status;
@@ -118,26 +118,25 @@ public:
         return 128 + result.ending->signal;  // As a shell has it.
     }
 
-private:
     lab::ProgramRequest make_program_request(const Options& options) const {
         refuse_route(
             options,
             "a whole program is built and run on the machine that hiplab is on. Copy its files over, and "
             "compile them there with hipcc.");
-        lab::ProgramRequest request{files_, include_folders_, defines_, arguments_};
-        request.options = {check_, read_wavefront(options), read_shuffle(options), profile_};
+        lab::ProgramRequest request{files, include_folders, defines, arguments};
+        request.options = {check, read_wavefront(options), read_shuffle(options), profile};
         request.timeout_seconds = read_timeout(options);
         request.gpu = read_gpu(options);
-        with_flag("--report", report_, [&](const std::string& file) {
+        with_flag("--report", report, [&](const std::string& file) {
             require_writable(file);
             std::error_code ignored;
-            if (std::ranges::any_of(files_, [&](const std::string& source) {
+            if (std::ranges::any_of(files, [&](const std::string& source) {
                     return std::filesystem::equivalent(file, source, ignored);
                 }))
                 throw InputError("that is one of the program's files, which would be lost.");
         });
 
-        const bool needs_engine = check_ || options.shuffle || profile_ || options.wavefront;
+        const bool needs_engine = check || options.shuffle || profile || options.wavefront;
         std::optional<lab::Backend> backend;
         with_flag("--device", options.device, [&](const std::string& id) {
             backend = lab::backend_of(id);
@@ -151,10 +150,6 @@ private:
             request.device = survey_for(options).choose(options.device.value_or(""));
         return request;
     }
-
-    std::vector<std::string> files_, include_folders_, defines_, arguments_;
-    Typed report_;
-    bool check_ = false, profile_ = false;
 };
 
 const Registration<RunCommand> run_registration(60, "run", "Build and run a whole program");

@@ -1,17 +1,12 @@
 // hiplab setup
 #include "lab/remote/route.hpp"
 
-#include <fmt/core.h>
-
-#include "cli/command.hpp"
-#include "cli/json.hpp"
-#include "cli/settings.hpp"
+#include "cli/prelude.hpp"
 
 namespace hiplab::cli {
 namespace {
 
-class SetupCommand : public Command {
-public:
+struct SetupCommand : Command {
     int run(const Options& options) override {
         const lab::Route route = read_route(options);
         if (route.is_here())

@@ -1,16 +1,12 @@
 // hiplab sweep
 #include "lab/measure/sweep.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "cli/json.hpp"
-#include "cli/settings.hpp"
+#include "cli/prelude.hpp"
 #include "estimate/wording.hpp"
-#include "lab/report/metrics.hpp"
 #include "lab/report/wording.hpp"
 
 namespace hiplab::cli {
@@ -41,25 +37,20 @@ void print_row(const Point& point) {
                time(point.loop_ms), point.problem.empty() ? point.limited_by : point.problem);
 }
 
-Json whole_sweep_json(const lab::Sweep& sweep) {
-    Json document = sweep_json(sweep);
-    document["conclusion"] = lab::conclude(sweep);
-    document["points"] = json_list(sweep.points, point_json);
-    return document;
-}
+struct SweepCommand : Command {
+    Typed axis;
+    bool csv = false;
 
-class SweepCommand : public Command {
-public:
     void declare(Flags& flags, Options& options) override {
         declare_lesson_launch(flags, options);
-        flags.add("--over", over_, "blocks|sizes|variants", "What to vary (default: blocks)");
-        flags.add_switch("--csv", csv_, "Print CSV");
+        flags.add("--over", axis, "blocks|sizes|variants", "What to vary (default: blocks)");
+        flags.add_switch("--csv", csv, "Print CSV");
     }
 
     int run(const Options& options) override {
-        if (csv_ && options.json) throw InputError("choose one of --csv and --json.");
+        if (csv && options.json) throw InputError("choose one of --csv and --json.");
         auto over = lab::Sweep::Over::Blocks;
-        with_flag("--over", over_, [&](const std::string& text) {
+        with_flag("--over", axis, [&](const std::string& text) {
             const std::vector<std::string> names{"blocks", "sizes", "variants"};
             const auto found = std::ranges::find_if(names, [&](const std::string& name) {
                 return name == lower_case(text) || name == lower_case(text) + "s";
@@ -73,7 +64,7 @@ public:
         request.device = survey.choose(options.device.value_or(""));
 
         lab::Sweep trial(request, over);
-        if (csv_) {
+        if (csv) {
             fmt::print(
                 "variant,width,height,block_x,block_y,kind,gpu,kernel_ms,with_copies_ms,cpu_loop_ms,limited_by,"
                 "problem\n");
@@ -87,17 +78,19 @@ public:
         lab::BlockingSession session(std::move(survey));
         for (const Point& point : trial.points) {
             while (!point.is_done) trial.accept(session.run(trial.next().value()));
-            if (!options.json) csv_ ? print_csv_row(trial, point) : print_row(point);
+            if (!options.json) csv ? print_csv_row(trial, point) : print_row(point);
             std::fflush(stdout);
         }
-        if (options.json) print_json(whole_sweep_json(trial));
-        if (!options.json && !csv_) fmt::print("{}\n", lab::conclude(trial));
+        if (options.json) {
+            Json document = sweep_json(trial);
+            document.update(
+                {{"conclusion", lab::conclude(trial)}, {"points", json_list(trial.points, point_json)}});
+            print_json(document);
+        } else if (!csv) {
+            fmt::print("{}\n", lab::conclude(trial));
+        }
         return trial.fastest() != nullptr ? AllWell : LearnersFault;
     }
-
-private:
-    Typed over_;
-    bool csv_ = false;
 };
 
 const Registration<SweepCommand> sweep_registration(90, "sweep", "Try many block shapes, sizes or variants");

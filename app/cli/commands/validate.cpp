@@ -1,12 +1,9 @@
 // hiplab validate
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/os/files.hpp"
 #include "base/text.hpp"
-#include "cli/json.hpp"
-#include "cli/settings.hpp"
+#include "cli/prelude.hpp"
 #include "lab/teach/validation.hpp"
 
 namespace hiplab::cli {
@@ -22,23 +19,15 @@ void print_trial(const lab::Trial& trial) {
     std::fflush(stdout);
 }
 
-struct Validated {
-    std::string lesson;
-    std::vector<lab::Trial> trials;
-};
+struct ValidateCommand : Command {
+    std::vector<std::string> words, only;
+    bool show = false, untimed = false;
 
-Json validated_json(const Validated& each) {
-    return {{"lesson", each.lesson}, {"passed", all_passed(each.trials)}, {"trials", trials_json(each.trials)}};
-}
-
-class ValidateCommand : public Command {
-public:
     void declare(Flags& flags, Options& options) override {
-        flags.add("lesson", words_, "TEXT", "Ids or folders (default: those of --lessons, or else all)");
-        flags.add("--only", only_, "ID",
-                  "Only that variant, step or exercise; or variants, steps or exercises");
-        flags.add_switch("--show", show_, "Print what passes too, and each step's explanation");
-        flags.add_switch("--untimed", untimed_, "Leave out claims that rest on this machine's clock");
+        flags.add("lesson", words, "TEXT", "Ids or folders (default: those of --lessons, or else all)");
+        flags.add("--only", only, "ID", "Only that variant, step or exercise; or variants, steps or exercises");
+        flags.add_switch("--show", show, "Print what passes too, and each step's explanation");
+        flags.add_switch("--untimed", untimed, "Leave out claims that rest on this machine's clock");
         declare_timeout(flags, options);
     }
 
@@ -53,19 +42,19 @@ public:
                        base.device.name());
         lab::BlockingSession session(std::move(survey));
 
-        std::vector<Validated> lessons;
+        Json lessons = Json::array();
         ExitStatus status = AllWell;
         for (const std::string& id : ids) {
-            std::vector<lab::Trial>& trials = lessons.emplace_back(Validated{id}).trials;
+            std::vector<lab::Trial> trials;
             if (!options.json) fmt::print("{}\n", id);
             const auto report = [&](const lab::Trial& trial) {
                 trials.push_back(trial);
-                if (!options.json && (show_ || !trial.passed)) print_trial(trial);
+                if (!options.json && (show || !trial.passed)) print_trial(trial);
                 if (!trial.passed) status = std::max(status, LearnersFault);
             };
             try {
                 base.lesson = read_course(options, id).lesson(id);
-                lab::validate(base, session, {only_, untimed_, report});
+                lab::validate(base, session, {only, untimed, report});
             } catch (const InputError& error) {
                 std::fflush(stdout);
                 fmt::print(stderr, "hiplab: {}\n", error.what());
@@ -75,19 +64,20 @@ public:
             if (!options.json)
                 fmt::print("  {} of {} pass.\n", std::ranges::count(trials, true, &lab::Trial::passed),
                            trials.size());
+            lessons.push_back(
+                {{"lesson", id}, {"passed", all_passed(trials)}, {"trials", trials_json(trials)}});
         }
-        if (std::ranges::all_of(lessons, [](const Validated& lesson) { return lesson.trials.empty(); }))
-            throw InputError("--only " + join(only_, ", ") + ": no variant, step or exercise has that id.");
-        if (options.json) print_json(json_list(lessons, validated_json));
+        if (std::ranges::all_of(lessons, [](const Json& lesson) { return lesson.at("trials").empty(); }))
+            throw InputError("--only " + join(only, ", ") + ": no variant, step or exercise has that id.");
+        if (options.json) print_json(lessons);
         return status;
     }
 
-private:
     // A word that is a folder joins those of --lessons, and stands for the lessons in it.
     std::vector<std::string> choose_lessons(Options& options) const {
         std::vector<std::string> ids,
-            folders = words_.empty() ? options.lesson_folders : std::vector<std::string>();
-        for (const std::string& word : words_) {
+            folders = words.empty() ? options.lesson_folders : std::vector<std::string>();
+        for (const std::string& word : words) {
             const bool names_folder = word.find('/') != std::string::npos || is_folder(word);
             (names_folder ? folders : ids).push_back(word);
             if (names_folder) options.lesson_folders.push_back(word);
@@ -99,9 +89,6 @@ private:
         for (const fs::path& folder : found) ids.push_back(folder.filename());
         return ids;
     }
-
-    std::vector<std::string> words_, only_;
-    bool show_ = false, untimed_ = false;
 };
 
 const Registration<ValidateCommand> validate_registration(170, "validate",

@@ -1,17 +1,14 @@
 // hiplab, with no command
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/os/files.hpp"
 #include "base/text.hpp"
-#include "cli/settings.hpp"
+#include "cli/prelude.hpp"
 #include "gui/desktop/desktop.hpp"
 
 namespace hiplab::cli {
 namespace {
 
-namespace fs = std::filesystem;
 using LessonPointer = std::shared_ptr<const course::Lesson>;
 
 course::Preferences read_progress(gui::Startup& startup) {
@@ -24,24 +21,27 @@ course::Preferences read_progress(gui::Startup& startup) {
     return startup.progress->preferences();
 }
 
-class WindowCommand : public Command {
-public:
+struct WindowCommand : Command {
+    Typed go, video, camera, window_size, theme, screenshot, widget_map;
+    std::vector<std::string> files;
+    bool projector = false, scene = false;
+
     void declare(Flags& flags, Options& options) override {
         flags.add("--lesson", options.lesson, "ID", "The lesson that the window opens on (default: your last)");
-        flags.add("--go", line_, "LINE", "Open on the page and the settings of a teacher's line");
-        flags.add_switch("--projector", projector_, "Open in large type, with the answers hidden");
+        flags.add("--go", go, "LINE", "Open on the page and the settings of a teacher's line");
+        flags.add_switch("--projector", projector, "Open in large type, with the answers hidden");
         declare_launch_settings(flags, options);
         flags.add("--shuffle", options.shuffle, "SEED", "Start with wavefronts and blocks in a mixed order");
-        flags.add("--program", files_, "FILE",
+        flags.add("--program", files, "FILE",
                   "Open a whole program, one with its own main(). Repeat it for more files");
-        flags.add_switch("--scene", scene_, "Play the built-in moving scene");
-        flags.add("--video", video_, "FILE", "Play a video");
-        flags.add("--camera", camera_, "DEVICE",
+        flags.add_switch("--scene", scene, "Play the built-in moving scene");
+        flags.add("--video", video, "FILE", "Play a video");
+        flags.add("--camera", camera, "DEVICE",
                   "Play a camera: /dev/video0, or lavfi:testsrc2 for a synthetic one");
-        flags.add("--window", window_size_, "WxH", "The window's size in pixels");
-        flags.add("--theme", theme_, "dark|light", "The window's colours (default: as you left them)");
-        flags.add("--screenshot", screenshot_, "OUT.png", "Draw the first result, save the window, and exit");
-        flags.add("--widget-map", widget_map_, "FILE",
+        flags.add("--window", window_size, "WxH", "The window's size in pixels");
+        flags.add("--theme", theme, "dark|light", "The window's colours (default: as you left them)");
+        flags.add("--screenshot", screenshot, "OUT.png", "Draw the first result, save the window, and exit");
+        flags.add("--widget-map", widget_map, "FILE",
                   "Keep FILE up to date with what is on screen, and where, for tests");
     }
 
@@ -51,9 +51,9 @@ public:
         startup.lesson_folders.assign(options.lesson_folders.begin(), options.lesson_folders.end());
         // A screenshot is the same whoever takes it, and leaves their work alone.
         std::optional<ScratchFolder> scratch;
-        startup.user_folder = screenshot_ ? scratch.emplace().path : user_folder();
-        with_flag("--go", line_, [&](const std::string& line) {
-            if (options.lesson || sets_controls(options) || !files_.empty())
+        startup.user_folder = screenshot ? scratch.emplace().path : user_folder();
+        with_flag("--go", go, [&](const std::string& line) {
+            if (options.lesson || sets_controls(options) || !files.empty())
                 throw InputError(
                     "the line gives the lesson and its settings, so leave out the flags that do too.");
             startup.bookmark = course::parse_bookmark(line, startup.course);
@@ -61,8 +61,8 @@ public:
         const course::Preferences saved = read_progress(startup);
         const LessonPointer lesson =
             startup.bookmark ? startup.bookmark->lesson : first_lesson(startup, options, saved.lesson);
-        startup.resumes = !sets_controls(options) && !startup.bookmark && !projector_;
-        startup.projector = projector_;
+        startup.resumes = !sets_controls(options) && !startup.bookmark && !projector;
+        startup.projector = projector;
         startup.dark = saved.dark;
         startup.source = read_source(options, *lesson);
         startup.request = make_request(options, lesson);
@@ -71,7 +71,7 @@ public:
         for (const estimate::Gpu& gpu : estimate::shipped_gpus()) {
             if (!options.gpu && gpu.id == saved.gpu) startup.request.gpu = std::make_shared<estimate::Gpu>(gpu);
         }
-        for (const std::string& file : files_) {
+        for (const std::string& file : files) {
             with_flag("--program", file, [&](const std::string&) {
                 if (startup.source.kind != gui::Source::Kind::Still)
                     throw InputError("it cannot go with --video, --camera or --scene.");
@@ -86,16 +86,16 @@ public:
         });
         startup.route = read_route(options);
         startup.idle_seconds = read_idle(options);
-        if (!files_.empty()) refuse_route(options, "a whole program runs on this machine's CPU engine.");
-        startup.screenshot = screenshot_.value_or("");
-        startup.widget_map = widget_map_.value_or("");
-        with_flag("--screenshot", screenshot_, require_writable);
-        with_flag("--widget-map", widget_map_, require_writable);
-        with_flag("--theme", theme_, [&](const std::string& name) {
+        if (!files.empty()) refuse_route(options, "a whole program runs on this machine's CPU engine.");
+        startup.screenshot = screenshot.value_or("");
+        startup.widget_map = widget_map.value_or("");
+        with_flag("--screenshot", screenshot, require_writable);
+        with_flag("--widget-map", widget_map, require_writable);
+        with_flag("--theme", theme, [&](const std::string& name) {
             if (name != "dark" && name != "light") throw InputError("the themes are dark and light.");
             startup.dark = name == "dark";
         });
-        with_flag("--window", window_size_, [&](const std::string& text) {
+        with_flag("--window", window_size, [&](const std::string& text) {
             const std::vector<std::uint64_t> lengths = course::parse_lengths(text, 2, "1280x720");
             if (lengths.size() != 2 || lengths[0] < gui::min_width || lengths[1] < gui::min_height ||
                 std::ranges::max(lengths) > 8192) {
@@ -109,8 +109,7 @@ public:
         return AllWell;
     }
 
-private:
-    bool has_source(const Options& options) const { return options.image || video_ || camera_ || scene_; }
+    bool has_source(const Options& options) const { return options.image || video || camera || scene; }
 
     bool sets_controls(const Options& options) const {
         return has_source(options) || options.variant || options.kernel || options.size || options.block ||
@@ -141,7 +140,7 @@ private:
         const std::vector<LessonPointer>& lessons = startup.course.lessons;
         if (options.lesson) return startup.course.lesson(*options.lesson);
         const std::string kernel = options.kernel ? read_text_file(*options.kernel) : "";
-        const std::vector<fs::path> teachers = course::find_lessons(startup.lesson_folders);
+        const std::vector<std::filesystem::path> teachers = course::find_lessons(startup.lesson_folders);
         const auto rank = [&](const LessonPointer& lesson) {
             const bool is_teachers = std::ranges::count(teachers, lesson->folder) > 0;
             if (sets_controls(options))
@@ -156,19 +155,15 @@ private:
         using Kind = gui::Source::Kind;
         std::vector<gui::Source> sources;
         if (options.image) sources.push_back({Kind::Still, *options.image});
-        if (video_) sources.push_back({Kind::Video, *video_});
-        if (camera_) sources.push_back({Kind::Camera, *camera_});
-        if (scene_) sources.push_back({Kind::Scene});
+        if (video) sources.push_back({Kind::Video, *video});
+        if (camera) sources.push_back({Kind::Camera, *camera});
+        if (scene) sources.push_back({Kind::Scene});
         if (sources.empty()) return {Kind::Still, lesson.picture};
         if (sources.size() > 1) throw InputError("choose one of --image, --video, --camera and --scene.");
         if (!lesson.takes_picture())
             throw InputError("--lesson " + lesson.id + ": that lesson takes no pictures.");
         return sources.front();
     }
-
-    Typed line_, video_, camera_, window_size_, theme_, screenshot_, widget_map_;
-    std::vector<std::string> files_;
-    bool projector_ = false, scene_ = false;
 };
 
 const Registration<WindowCommand> window_registration(0, "", "");

@@ -9,8 +9,6 @@
 namespace hiplab::cli {
 namespace {
 
-using Words = std::vector<Grammar::Word>;
-
 std::string escape(std::string_view text) {
     std::string escaped = "\\&";  // Else a line that starts with a dot would be a request.
     bool in_code = false;
@@ -36,7 +34,7 @@ std::string placeholder(const Grammar::Word& operand) {
     return "\\fI" + escape(name) + "\\fR";
 }
 
-void print_flags(const Words& flags, const auto& is_wanted) {
+void print_flags(const std::vector<Grammar::Word>& flags, const auto& is_wanted) {
     for (const Grammar::Word& flag : flags) {
         if (!is_wanted(flag)) continue;
         fmt::print(".TP\n\\fB{}\\fR{}\n{}\n", escape(flag.name),

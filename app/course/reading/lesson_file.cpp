@@ -86,9 +86,7 @@ Animation read_animation(const Table& table, const Task& task) {
 
 Lesson load_lesson(const fs::path& folder, const fs::path& data) {
     const Table root(folder / "lesson.toml");
-    std::vector<std::string> keys = task_keys();
-    keys.insert(keys.end(), {"title", "summary", "order", "size", "variant", "zoom", "animation"});
-    root.allow_only(keys);
+    allow_task_keys(root, {"title", "summary", "order", "size", "variant", "zoom", "animation"});
     Lesson lesson{folder.filename(),
                   root.text("title"),
                   root.text("summary"),

@@ -1,6 +1,5 @@
 #include "course/reading/reading.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "base/os/files.hpp"

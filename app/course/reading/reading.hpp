@@ -37,8 +37,8 @@ std::string read_named_file(const Table& table, std::string_view key, const std:
 // Each of the table's knobs is added, or takes the place of one with its id.
 void read_knobs(const Table& table, std::vector<Knob>& knobs);
 
-// The keys that describe a task, in a lesson or in a variant.
-std::vector<std::string> task_keys();
+// Refuses any key but those that describe a task, in a lesson or in a variant, and `others`.
+void allow_task_keys(const Table& table, std::vector<std::string> others);
 // Changes what the table has keys for.
 void read_task(const Table& table, const std::filesystem::path& folder, const Variables& variables, Task& task);
 // "blur(in, out, width, radius)"

@@ -45,9 +45,7 @@ void Table::refuse(std::string_view key, std::string_view reason) const {
 bool Table::has(std::string_view key) const { return contents_->table->contains(key); }
 
 std::vector<std::string> Table::keys() const {
-    std::vector<std::string> names;
-    for (const auto& [key, node] : *contents_->table) names.emplace_back(key.str());
-    return names;
+    return texts_of(*contents_->table, [](const auto& entry) { return entry.first.str(); });
 }
 
 void Table::allow_only(const std::vector<std::string>& known) const {

@@ -101,9 +101,10 @@ void read_measures(const Table& table, const Variables& variables, Task& task) {
 
 }  // namespace
 
-std::vector<std::string> task_keys() {
-    return {"function",  "arguments", "threads",   "buffer", "loop",
-            "loop_file", "prepare",   "tolerance", "work",   "knob"};
+void allow_task_keys(const Table& table, std::vector<std::string> others) {
+    others.insert(others.begin(), {"function", "arguments", "threads", "buffer", "loop", "loop_file", "prepare",
+                                   "tolerance", "work", "knob"});
+    table.allow_only(others);
 }
 
 Invocation read_invocation(const Table& table, std::string_view key, const Task& task,

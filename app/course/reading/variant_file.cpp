@@ -12,7 +12,6 @@ namespace hiplab::course {
 namespace {
 
 namespace fs = std::filesystem;
-using protocol::FindingKind;
 
 void read_source(const Table& table, const std::vector<fs::path>& folders, Variant& variant) {
     const char* key = table.has("file") ? "file" : "id";
@@ -27,7 +26,7 @@ Flaw read_flaw(const Table& table) {
     std::vector<std::string> kinds = texts_of(protocol::finding_kinds, &protocol::FindingInfo::name);
     kinds.back() = "wrong-result";  // In place of the note, which is no flaw.
     const std::size_t kind = table.choice("broken", kinds);
-    return {kind + 1 < kinds.size() ? std::optional(static_cast<FindingKind>(kind)) : std::nullopt,
+    return {kind + 1 < kinds.size() ? std::optional(static_cast<protocol::FindingKind>(kind)) : std::nullopt,
             table.text_or("broken_at")};
 }
 
@@ -132,12 +131,11 @@ void keep_used_buffers(const Table& table, Variant& variant) {
 
 Variant read_variant(const Table& table, const Lesson& lesson, const std::vector<fs::path>& folders,
                      const std::vector<std::string>& other_keys) {
-    std::vector<std::string> keys = task_keys();
-    keys.insert(keys.end(), other_keys.begin(), other_keys.end());
+    std::vector<std::string> keys = other_keys;
     keys.insert(keys.end(),
                 {"id", "title", "like", "file", "program", "block", "square_block", "needs", "grid", "covers",
                  "loops", "shared_bytes", "defines", "launch", "constants", "rounds", "swap"});
-    table.allow_only(keys);
+    allow_task_keys(table, keys);
 
     Variant variant{.task = lesson.task, .knobs = lesson.knobs};
     if (table.has("like")) {

@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <fstream>
 
-#include "base/errors.hpp"
 #include "base/os/descriptor.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"

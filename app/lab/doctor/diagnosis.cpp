@@ -10,7 +10,6 @@
 namespace hiplab::lab {
 namespace {
 
-namespace fs = std::filesystem;
 using State = Diagnosis::State;
 
 constexpr double examine_seconds = 120;
@@ -134,7 +133,7 @@ std::vector<Diagnosis> diagnose(const Survey& survey) {
         checks.insert(checks.end(), own.begin(), own.end());
         if (own.front().state == State::Found) examine(report, machine, checks);
     }
-    const std::optional<fs::path> ffmpeg = find_program("ffmpeg");
+    const std::optional<std::filesystem::path> ffmpeg = find_program("ffmpeg");
     checks.push_back(
         check_part("ffmpeg", ffmpeg ? "" : "it is not on PATH; video, cameras and rare picture formats need it",
                    ffmpeg.value_or(""), install("ffmpeg")));

@@ -23,10 +23,8 @@ bool AmdGpu::is_integrated() const {
 }
 
 Machine Machine::here() {
-    Machine machine;
-    machine.environment = environment_variables();
-    machine.has_checkout = machine.has(program_folder().parent_path() / "CMakeCache.txt");
-    return machine;
+    return {.environment = environment_variables(),
+            .has_checkout = is_there(program_folder().parent_path() / "CMakeCache.txt")};
 }
 
 fs::path Machine::path(const fs::path& absolute) const { return root / absolute.relative_path(); }

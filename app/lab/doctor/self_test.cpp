@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <fstream>
 
-#include "base/errors.hpp"
 #include "base/os/files.hpp"
 #include "base/os/host.hpp"
 #include "base/text.hpp"

@@ -200,24 +200,18 @@ private:
     const CppNames& names_;
 };
 
-std::optional<Piece> translate(const course::Expression& expression, const CppNames& names) {
-    try {
-        return Translator(expression.text, names).whole_text();
-    } catch (const Unknown&) {
-        return std::nullopt;
-    }
-}
-
 }  // namespace
 
-std::optional<std::string> to_cpp(const course::Expression& expression, const CppNames& names) {
-    const std::optional<Piece> piece = translate(expression, names);
-    return piece ? std::optional(piece->text) : std::nullopt;
+std::optional<std::string> to_cpp(const course::Expression& expression, const CppNames& names) try {
+    return Translator(expression.text, names).whole_text().text;
+} catch (const Unknown&) {
+    return std::nullopt;
 }
 
-std::optional<std::string> to_whole_cpp(const course::Expression& expression, const CppNames& names) {
-    const std::optional<Piece> piece = translate(expression, names);
-    return piece ? std::optional(rounded(*piece, "ceil").text) : std::nullopt;
+std::optional<std::string> to_whole_cpp(const course::Expression& expression, const CppNames& names) try {
+    return rounded(Translator(expression.text, names).whole_text(), "ceil").text;
+} catch (const Unknown&) {
+    return std::nullopt;
 }
 
 }  // namespace hiplab::lab

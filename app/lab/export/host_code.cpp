@@ -41,37 +41,28 @@ std::string as_identifier(std::string name) {
 
 class HostWriter {
 public:
-    // A call of the library has no kernel.
-    explicit HostWriter(const Request& request, course::Kernel kernel = {})
+    explicit HostWriter(const Request& request)
         : request_(request),
           variant_(*request.variant),
           task_(variant_.task),
           plan_(make_plan(request)),
           variables_(launch_variables(request)),
-          kernel_(std::move(kernel)),
+          kernel_(variant_.kernel() != nullptr ? *variant_.kernel() : course::Kernel{}),
           passes_(variant_.passes()) {
         name_variables();
     }
 
-    std::string with_launches() {
-        shape();
+    std::string main_file() {
+        const auto* library = std::get_if<course::Library>(&variant_.form);
+        if (library == nullptr) shape();
         inputs();
         allocations();
         uploads();
-        launches();
+        library != nullptr ? library_call(*library) : launches();
         downloads();
         check();
+        if (library != nullptr) return heading("#include <hipblas/hipblas.h>\n") + main_function();
         return heading("") + kernel_inclusion() + main_function();
-    }
-
-    std::string with_call(const course::Library& library) {
-        inputs();
-        allocations();
-        uploads();
-        library_call(library);
-        downloads();
-        check();
-        return heading("#include <hipblas/hipblas.h>\n") + main_function();
     }
 
 private:
@@ -383,7 +374,7 @@ private:
     const course::Task& task_;
     Plan plan_;
     course::Variables variables_;
-    course::Kernel kernel_;
+    course::Kernel kernel_;  // Blank for a call of the library.
     std::vector<course::PassRule> passes_;
     CppNames names_;
     Words settings_;  // The size's names, and then the knobs.
@@ -398,9 +389,7 @@ std::string_view picture_file(ElementType type) {
 
 std::string host_code(const Request& request) {
     const course::Variant& variant = *request.variant;
-    if (const course::Kernel* kernel = variant.kernel()) return HostWriter(request, *kernel).with_launches();
-    if (const auto* library = std::get_if<course::Library>(&variant.form))
-        return HostWriter(request).with_call(*library);
+    if (variant.has_buffers()) return HostWriter(request).main_file();
     std::string text;
     for (std::string define : program_defines(request))
         text += "#define " + define.replace(define.find('='), 1, " ") + "\n";

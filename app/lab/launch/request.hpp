@@ -8,8 +8,6 @@
 
 namespace hiplab::lab {
 
-constexpr double default_timeout_seconds = 10;
-
 struct Request {
     std::shared_ptr<const course::Lesson> lesson;
     std::shared_ptr<const course::Variant> variant;
@@ -20,7 +18,7 @@ struct Request {
     media::Picture picture;  // If the lesson takes one. It is scaled to the size.
     Device device;
     std::shared_ptr<const estimate::Gpu> gpu;  // For estimates.
-    double timeout_seconds = default_timeout_seconds;
+    double timeout_seconds = 10;
     protocol::LaunchOptions options;
 
     bool asks_for(protocol::Inspection::Kind kind) const {

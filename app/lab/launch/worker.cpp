@@ -1,5 +1,6 @@
 #include "lab/launch/worker.hpp"
 
+#include <exception>
 #include <utility>
 
 namespace hiplab::lab {

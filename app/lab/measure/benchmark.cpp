@@ -34,11 +34,6 @@ course::Size bench_size(Request request) {
     return size;
 }
 
-Ceiling find_ceiling(BlockingSession& session, const Request& request) {
-    return request.device.is_gpu() ? measure_ceiling(session, request.device)
-                                   : Ceiling{request.gpu->memory_gb_per_s, request.gpu->peak_gflops()};
-}
-
 Benchmark::Benchmark(const Request& base) : sweep(base, Sweep::Over::Variants) {
     const course::Lesson& lesson = *base.lesson;
     if (const auto file = lesson.folder / "quick-loop.cpp"; std::filesystem::exists(file))

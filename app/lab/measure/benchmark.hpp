@@ -9,9 +9,6 @@ namespace hiplab::lab {
 // The largest power of two that the lesson allows, the device has room for, and the serial loop can check.
 course::Size bench_size(Request request);
 
-// Measured on a GPU, and otherwise taken from the profile. Throws MachineError.
-Ceiling find_ceiling(BlockingSession& session, const Request& request);
-
 class Benchmark {
 public:
     struct Row {

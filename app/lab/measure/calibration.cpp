@@ -195,7 +195,9 @@ estimate::Gpu calibrate(BlockingSession& session, const Device& device) {
     return gpu;
 }
 
-Ceiling measure_ceiling(BlockingSession& session, const Device& device) {
+Ceiling find_ceiling(BlockingSession& session, const Request& request) {
+    const Device& device = request.device;
+    if (!device.is_gpu()) return {request.gpu->memory_gb_per_s, request.gpu->peak_gflops()};
     // The launch's cost stays in, as it does in the times that are set beside these.
     Calibrator bench(session, device);
     constexpr double steps = 65536;

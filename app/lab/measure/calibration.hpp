@@ -14,7 +14,7 @@ struct Ceiling {
     double gb_per_s = 0, gflop_per_s = 0;
 };
 
-// Throws MachineError.
-Ceiling measure_ceiling(BlockingSession& session, const Device& device);
+// Measured on a GPU, and otherwise taken from the profile. Throws MachineError.
+Ceiling find_ceiling(BlockingSession& session, const Request& request);
 
 }  // namespace hiplab::lab

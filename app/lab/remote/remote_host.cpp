@@ -9,6 +9,8 @@ namespace {
 using Kind = protocol::Packet::Kind;
 using Seconds = std::chrono::duration<double>;
 
+// How long a route with a prefix keeps its allocation with nothing to do, unless the user says otherwise.
+constexpr double default_idle_seconds = 300;
 // A launch that takes the place of another keeps its place in the queue.
 constexpr double unwanted_seconds = 0.5;
 // What is said during a login that is quicker than this is only a banner.

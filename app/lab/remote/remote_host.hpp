@@ -13,9 +13,6 @@
 
 namespace hiplab::lab {
 
-// How long a route with a prefix keeps its allocation with nothing to do, unless the user says otherwise.
-constexpr double default_idle_seconds = 300;
-
 class RemoteHost {
 public:
     enum class State : std::uint8_t { Resting, Connecting, Queued, Up, Lost };

@@ -11,7 +11,6 @@ namespace hiplab::lab {
 namespace {
 
 using Outlook = LinkError::Outlook;
-using Kind = protocol::Packet::Kind;
 
 constexpr std::string_view folder_stem = ".local/share/hiplab/runner-";
 constexpr std::string_view no_runner = "hiplab-relay was not found";
@@ -59,6 +58,8 @@ std::string telling_line(std::string_view said) {
     return was_ended ? ended + line : line;
 }
 
+std::string setup_advice(const Route& route) { return "To set it up, run: hiplab setup " + route.flags(); }
+
 }  // namespace
 
 // A jump host that cannot reach its target ends with the same words, but says more before them.
@@ -72,8 +73,6 @@ bool is_turned_away(std::string_view said) {
 
 std::string runner_folder() { return std::string(folder_stem) + std::to_string(protocol::version); }
 
-std::string setup_advice(const Route& route) { return "To set it up, run: hiplab setup " + route.flags(); }
-
 Tunnel::Tunnel(const Route& route, bool has_window)
     : route_(route),
       askpass_(has_window ? std::make_optional<Askpass>() : std::nullopt),
@@ -86,7 +85,7 @@ Tunnel::Tunnel(const Route& route, bool has_window)
 Tunnel::~Tunnel() {
     // After a Bye, Slurm records the job as completed. After the end of the input alone, as cancelled.
     if (is_up_ && is_sound_) {
-        wire_.post(Kind::Bye);
+        wire_.post(protocol::Packet::Kind::Bye);
         wire_.write_some();
         await_end(1);
     }

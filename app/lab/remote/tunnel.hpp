@@ -25,8 +25,6 @@ struct LinkError : MachineError {
 
 // Under a home folder. It has the protocol's version in it, so that two releases can share an account.
 std::string runner_folder();
-// "To set it up, run: hiplab setup …"
-std::string setup_advice(const Route& route);
 
 // Whether ssh's errors are those of a host that has too many logins at once. sshd lets in about ten at a time,
 // and one that waits for a password counts.

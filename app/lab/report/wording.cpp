@@ -12,10 +12,6 @@
 namespace hiplab::lab {
 namespace {
 
-const char* element_noun(const Request& request) {
-    return request.lesson->takes_picture() ? "pixel" : "element";
-}
-
 const course::BufferRule& first_output(const Request& request) {
     return *std::ranges::find(request.variant->task.buffers, protocol::Role::Output, &course::BufferRule::role);
 }
@@ -87,7 +83,8 @@ std::string describe_coverage(const Request& request, const Coverage& coverage) 
         remarks.push_back(format_count(coverage.repeating) + " repeating another's work");
     if (remarks.empty()) remarks.emplace_back("none idle, none missing");
     return fmt::format("{} for {}: {}.", format_count(coverage.threads, "thread"),
-                       format_count(coverage.elements, element_noun(request)), join(remarks, ", "));
+                       format_count(coverage.elements, request.lesson->takes_picture() ? "pixel" : "element"),
+                       join(remarks, ", "));
 }
 
 std::string describe_spread(const protocol::Timing& timing) {

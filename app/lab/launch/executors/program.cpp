@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/os/files.hpp"
+#include "base/text.hpp"
 #include "lab/launch/executors/executor.hpp"
 #include "lab/launch/program/program.hpp"
 #include "lab/launch/runner_client.hpp"
@@ -85,13 +86,11 @@ std::vector<std::string> program_defines(const Request& request) {
 
 std::vector<std::string> program_arguments(const Request& request) {
     const course::Variables variables = launch_variables(request);
-    std::vector<std::string> arguments;
-    for (const std::string& argument : request.variant->task.kernel.arguments) {
+    return texts_of(request.variant->task.kernel.arguments, [&](const std::string& argument) {
         const course::Number number(argument);
-        arguments.push_back(number.is_real() ? fmt::format("{}", number.value.evaluate(variables))
-                                             : whole_text(number.value, variables));
-    }
-    return arguments;
+        return number.is_real() ? fmt::format("{}", number.value.evaluate(variables))
+                                : whole_text(number.value, variables);
+    });
 }
 
 const Executor program_executor{.execute = execute_program,
