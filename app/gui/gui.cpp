@@ -23,6 +23,23 @@ constexpr const char* unsaved_warning =
 constexpr const char* unsaved_progress_warning =
     "Your latest answers could not be saved. To lose them, close the window again.";
 
+// What a key with no modifier means to a lesson, when nothing is being typed. Clickers send these.
+std::optional<Shortcut> turn_of(const Keystroke& stroke, bool with_arrows) {
+    using Key = Keystroke::Key;
+    if (stroke.control || stroke.shift) return std::nullopt;
+    if (stroke.key == Key::PageDown || (with_arrows && (stroke.key == Key::Right || stroke.key == Key::Down)))
+        return Shortcut::Forward;
+    if (stroke.key == Key::PageUp || (with_arrows && (stroke.key == Key::Left || stroke.key == Key::Up)))
+        return Shortcut::Back;
+    return std::nullopt;
+}
+
+// The choice that a digit picks, from 0.
+std::optional<std::size_t> choice_of(const Keystroke& stroke) {
+    const bool is_digit = stroke.letter.size() == 1 && stroke.letter[0] >= '1' && stroke.letter[0] <= '9';
+    return is_digit ? std::optional(static_cast<std::size_t>(stroke.letter[0] - '1')) : std::nullopt;
+}
+
 struct DeviceSearch {
     std::optional<lab::Survey> found;
     lab::Worker worker{[] {}, Priority::Launch};

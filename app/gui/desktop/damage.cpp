@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 namespace hiplab::gui {
@@ -81,9 +82,7 @@ std::vector<Area> gather(const std::vector<bool>& differs, int columns, const Ar
         above != areas.end() ? void(above->bottom = run.bottom) : areas.push_back(run);
     }
     if (areas.size() <= most_areas) return areas;
-    Area all = areas.front();
-    for (const Area& area : areas) all = around(all, area);
-    return {all};
+    return {std::accumulate(areas.begin(), areas.end(), areas.front(), around)};
 }
 
 }  // namespace

@@ -43,6 +43,11 @@ GLFWmonitor* monitor_at(int x, int y) {
     return glfwGetPrimaryMonitor();
 }
 
+bool turns_page(Shortcut shortcut) {
+    return shortcut == Shortcut::Forward || shortcut == Shortcut::Back || shortcut == Shortcut::NextLesson ||
+           shortcut == Shortcut::PreviousLesson;
+}
+
 class GlTexture : public Texture {
 public:
     GlTexture() { glGenTextures(1, &number_); }

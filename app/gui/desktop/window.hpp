@@ -7,14 +7,11 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <vector>
 
 #include "gui/desktop/canvas.hpp"
 #include "gui/platform/display.hpp"
 #include "gui/platform/imgui.hpp"
 #include "gui/platform/shortcuts.hpp"
-
-struct GLFWwindow;
 
 namespace hiplab::gui {
 
@@ -40,8 +37,6 @@ private:
 class Window : public Display {
 public:
     Window(int width, int height);
-    Window(const Window&) = delete;
-    Window& operator=(const Window&) = delete;
     ~Window() override;
 
     bool wait(double seconds) override;

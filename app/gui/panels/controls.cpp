@@ -12,15 +12,13 @@ namespace {
 
 constexpr std::int64_t most_block_threads = 1024;
 
-bool is_zoom_knob(const course::Lesson& lesson, const course::Knob& knob) {
-    return lesson.zoom &&
-           (knob.id == lesson.zoom->x || knob.id == lesson.zoom->y || knob.id == lesson.zoom->span);
-}
-
 // The lesson's text needs the room, so these go two to a row. The zoom's three have a row of their own.
 std::vector<course::Knob> plain_knobs(const lab::Request& request) {
     std::vector<course::Knob> knobs = request.variant->knobs;
-    std::erase_if(knobs, [&](const course::Knob& knob) { return is_zoom_knob(*request.lesson, knob); });
+    const auto& zoom = request.lesson->zoom;
+    std::erase_if(knobs, [&](const course::Knob& knob) {
+        return zoom && (knob.id == zoom->x || knob.id == zoom->y || knob.id == zoom->span);
+    });
     return knobs;
 }
 

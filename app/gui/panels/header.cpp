@@ -31,14 +31,6 @@ void draw_device_picker(const GuideScreen& screen, float width) {
     });
 }
 
-void list_class_tools(const GuideScreen& screen, bool with_glossary) {
-    Ui& ui = screen.ui;
-    if (with_glossary && ui.item("Glossary (F2)")) open_glossary(screen);
-    if (ui.item("Follow or share a line… (Ctrl+L)")) open_sharing(screen);
-    if (ui.item("Hand in your work…")) ask_to_hand_in(screen);
-    if (ui.item("Projector (F9)")) toggle_projector(screen);
-}
-
 }  // namespace
 
 void draw_header(const GuideScreen& screen, bool is_narrow) {
@@ -98,7 +90,12 @@ void draw_header(const GuideScreen& screen, bool is_narrow) {
     ImGui::SameLine();
     if (ui.button(view.dark ? "Light" : "Dark", "Change the theme", theme_width)) view.dark = !view.dark;
     ImGui::SameLine();
-    ui.drop_down(menu, menu, menu_width, [&] { list_class_tools(screen, is_narrow); });
+    ui.drop_down(menu, menu, menu_width, [&] {
+        if (is_narrow && ui.item("Glossary (F2)")) open_glossary(screen);
+        if (ui.item("Follow or share a line… (Ctrl+L)")) open_sharing(screen);
+        if (ui.item("Hand in your work…")) ask_to_hand_in(screen);
+        if (ui.item("Projector (F9)")) toggle_projector(screen);
+    });
     ImGui::SameLine();
     if (!is_narrow) {
         if (ui.button("Glossary", "Look up a word or a question (F2)")) open_glossary(screen);

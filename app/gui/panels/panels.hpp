@@ -127,8 +127,6 @@ void draw_program_controls(const Screen& screen);
 void draw_program_verdict(const Screen& screen);
 void draw_program_results(const Screen& screen);
 void draw_timeline(const Screen& screen);
-// Gives the step that was clicked.
-std::optional<std::size_t> draw_schedule(Ui& ui, const Program::Run& run, std::size_t chosen);
 // The figures of the launch that was clicked in it. Returns false if none was.
 bool draw_chosen_launch(const Screen& screen);
 // Marks the line of the step that is chosen in the timeline of a lesson's variant, and what its lines cost.

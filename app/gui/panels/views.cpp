@@ -28,8 +28,6 @@ void draw_loop(const Screen& screen) {
     screen.view.loop.draw(screen.ui, screen.bench.request().variant->task.loop.source);
 }
 
-void draw_first_listing(const Screen& screen) { draw_listings(screen, 0); }
-
 void draw_what_was_printed(const Screen& screen) {
     const lab::Result& result = *screen.bench.results.latest();
     draw_printed(screen.ui, "printed", result.printed, result.printed_more);
@@ -41,7 +39,7 @@ constexpr auto tab_rows = std::to_array<TabRow>({
     {Tab::Host, "Host", draw_host},
     {Tab::Loop, "CPU loop", draw_loop, has_loop},
     {Tab::Assembly, "Assembly", draw_assembly, has_loop},
-    {Tab::Listings, "Listings", draw_first_listing, has_listings},
+    {Tab::Listings, "Listings", [](const Screen& screen) { draw_listings(screen, 0); }, has_listings},
     {Tab::Timings, "Timings", draw_timings},
     {Tab::Findings, "Findings", draw_findings},
     {Tab::Sweep, "Sweep", draw_sweep},

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "gui/state/editing/keystroke.hpp"
 
@@ -34,12 +33,5 @@ enum class Shortcut : std::uint8_t {
     Hint,
     Solution,
 };
-
-bool turns_page(Shortcut shortcut);
-
-// What a key with no modifier means to a lesson, when nothing is being typed. Clickers send these.
-std::optional<Shortcut> turn_of(const Keystroke& stroke, bool with_arrows);
-// The choice that a digit picks, from 0.
-std::optional<std::size_t> choice_of(const Keystroke& stroke);
 
 }  // namespace hiplab::gui

@@ -4,13 +4,6 @@
 #include <cmath>
 
 namespace hiplab::gui {
-namespace {
-
-using HostState = lab::RemoteHost::State;
-
-constexpr double longest_pause_seconds = 30;
-
-}  // namespace
 
 void Connection::connect(const lab::Route& route, const std::string& device) {
     disconnect();
@@ -66,6 +59,7 @@ std::optional<double> Connection::seconds_to_retry() const {
 }
 
 bool Connection::update() {
+    using HostState = lab::RemoteHost::State;
     if (state_ == State::None) return false;
     const State before = state_;
     const lab::RemoteHost::Status last = std::exchange(status_, remote_->status());
@@ -106,6 +100,7 @@ void Connection::arrive(const lab::Survey& survey) {
 }
 
 void Connection::break_off(const std::string& reason, bool may_pass) {
+    constexpr double longest_pause_seconds = 30;
     state_ = State::Broken;
     trouble_ = reason;
     paused_.restart();

@@ -104,15 +104,10 @@ void FileDialog::confirm(Notice& notice) {
 
 void FileDialog::draw_entries(Ui& ui, Notice& notice) {
     std::optional<Entry> picked;
-    ImGuiListClipper clipper;
-    clipper.Begin(static_cast<int>(entries_.size()));
-    while (clipper.Step()) {
-        for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
-            const Entry& entry = entries_[static_cast<std::size_t>(index)];
-            const ColourScope ink(ImGuiCol_Text, entry.is_folder ? ui.colours().accent : ui.colours().text);
-            if (ui.item(entry.name + (entry.is_folder ? "/" : ""), entry.name == name_)) picked = entry;
-        }
-    }
+    draw_visible(entries_, [&](const Entry& entry) {
+        const ColourScope ink(ImGuiCol_Text, entry.is_folder ? ui.colours().accent : ui.colours().text);
+        if (ui.item(entry.name + (entry.is_folder ? "/" : ""), entry.name == name_)) picked = entry;
+    });
     if (entries_.empty()) ui.text("Nothing of that kind is here.", ui.colours().faint);
     if (!picked) return;
     const bool twice = ImGui::IsMouseDoubleClicked(0);

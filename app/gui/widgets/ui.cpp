@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 
 #include "base/text.hpp"
 
@@ -13,10 +12,6 @@ namespace hiplab::gui {
 namespace {
 
 constexpr double tooltip_delay_seconds = 0.4;
-
-double now() {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 // How many bytes of the text fit in the width.
 std::size_t fitting_length(std::string_view text, float width, ImFont* font) {
@@ -49,11 +44,11 @@ void Ui::tooltip(std::string_view text) {
     if (corner.x != hovered_item_.x || corner.y != hovered_item_.y ||
         ImGui::GetFrameCount() > hovered_frame_ + 1) {
         hovered_item_ = corner;
-        hovered_since_ = now();
+        hovered_.restart();
     }
     hovered_frame_ = ImGui::GetFrameCount();
     // A tooltip takes a frame or two to find its size.
-    const double shown_for = now() - hovered_since_ - tooltip_delay_seconds;
+    const double shown_for = hovered_.seconds() - tooltip_delay_seconds;
     if (shown_for < 0.15) redraw_within(std::max(0.02, -shown_for));
     if (shown_for < 0) return;
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1.0F);

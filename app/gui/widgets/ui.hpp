@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/stopwatch.hpp"
 #include "gui/platform/display.hpp"
 #include "gui/widgets/scopes.hpp"
 #include "gui/widgets/theme.hpp"
@@ -16,6 +17,16 @@ namespace hiplab::gui {
 inline float width_left() { return ImGui::GetContentRegionAvail().x; }
 // Between two items on a line.
 inline float item_gap() { return ImGui::GetStyle().ItemSpacing.x; }
+
+// Draws only those of a list's rows that can be seen. Their height is measured if it is not given.
+void draw_visible(const auto& rows, const auto& draw_row, float row_height = -1) {
+    ImGuiListClipper clipper;
+    clipper.Begin(static_cast<int>(rows.size()), row_height);
+    while (clipper.Step()) {
+        for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row)
+            draw_row(rows[static_cast<std::size_t>(row)]);
+    }
+}
 
 class Ui {
 public:
@@ -105,7 +116,7 @@ public:
 
 private:
     ImVec2 hovered_item_{};
-    double hovered_since_ = 0;
+    Stopwatch hovered_;
     int hovered_frame_ = 0;
     bool item_picked_ = false;
 };

@@ -46,14 +46,10 @@ void draw_assembly(const Screen& screen) {
     }
     const ChildScope listing("assembly", {}, ImGuiWindowFlags_HorizontalScrollbar);
     const StyleScope tight(ImGuiStyleVar_ItemSpacing, {0, ui.em(0.12F)});
-    ImGuiListClipper clipper;
-    clipper.Begin(static_cast<int>(rows.size()));
-    while (clipper.Step()) {
-        for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
-            const auto& [text, is_source] = rows[static_cast<std::size_t>(row)];
-            ui.text(text, is_source ? ui.colours().accent : 0, ui.fonts().code);
-        }
-    }
+    draw_visible(rows, [&ui = screen.ui](const auto& row) {
+        const auto& [text, is_source] = row;
+        ui.text(text, is_source ? ui.colours().accent : 0, ui.fonts().code);
+    });
 }
 
 }  // namespace hiplab::gui

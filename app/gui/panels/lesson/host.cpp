@@ -3,18 +3,6 @@
 #include "lab/export/standalone.hpp"
 
 namespace hiplab::gui {
-namespace {
-
-void ask_to_export(const Screen& screen) {
-    screen.view.files.ask_for_folder(
-        "Export the program into a folder", screen.bench.request().lesson->id,
-        [&bench = screen.bench](const std::filesystem::path& folder) {
-            const std::filesystem::path main = lab::export_program(bench.request(), folder).front();
-            bench.notice = {"Wrote " + main.string() + ", with a Makefile beside it."};
-        });
-}
-
-}  // namespace
 
 void draw_host(const Screen& screen) {
     auto& [ui, bench, view] = screen;
@@ -32,8 +20,14 @@ void draw_host(const Screen& screen) {
                    ui.colours().faint);
     align_right(button);
     if (ui.button("Export…",
-                  "Write it into a folder with the kernel and a Makefile, for hipcc, nvcc or hiplab run"))
-        ask_to_export(screen);
+                  "Write it into a folder with the kernel and a Makefile, for hipcc, nvcc or hiplab run")) {
+        view.files.ask_for_folder(
+            "Export the program into a folder", bench.request().lesson->id,
+            [&bench = screen.bench](const std::filesystem::path& folder) {
+                const std::filesystem::path main = lab::export_program(bench.request(), folder).front();
+                bench.notice = {"Wrote " + main.string() + ", with a Makefile beside it."};
+            });
+    }
 }
 
 }  // namespace hiplab::gui

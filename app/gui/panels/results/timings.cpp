@@ -3,7 +3,6 @@
 #include "estimate/wording.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets/data/plots.hpp"
-#include "lab/report/metrics.hpp"
 #include "lab/report/wording.hpp"
 
 namespace hiplab::gui {

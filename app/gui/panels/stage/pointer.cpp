@@ -3,10 +3,49 @@
 #include <algorithm>
 
 #include "gui/panels/stage/buffers.hpp"
-#include "gui/state/inside/plane.hpp"
 
 namespace hiplab::gui {
 namespace {
+
+const course::Knob& knob_of(const lab::Request& request, const std::string& id) {
+    return *std::ranges::find(request.variant->knobs, id, &course::Knob::id);
+}
+
+// The part of the plane that a lesson with `zoom` draws, as its three knobs give it. x grows to the right and y
+// downwards, as columns and rows do. Distances on the picture are shares of its width.
+struct Plane {
+    explicit Plane(const lab::Request& request) {
+        const course::Zoom& zoom = request.lesson->zoom.value();
+        const course::Variables variables = lab::launch_variables(request);
+        x = variables.at(zoom.x);
+        y = variables.at(zoom.y);
+        least_span = std::max(knob_of(request, zoom.span).min, 1e-30);
+        most_span = std::max(knob_of(request, zoom.span).max, least_span);
+        span = std::max(variables.at(zoom.span), least_span);
+    }
+
+    // The point that is this far from the middle stays where it is.
+    void magnify(double factor, double across, double down) {
+        const double next = std::clamp(span / factor, least_span, most_span);
+        x += across * (span - next);
+        y += down * (span - next);
+        span = next;
+    }
+
+    void drag(double across, double down) {
+        x -= across * span;
+        y -= down * span;
+    }
+
+    // Within the knobs' ranges.
+    void set_knobs(lab::Request& request) const {
+        const course::Zoom& zoom = request.lesson->zoom.value();
+        for (const auto& [id, value] : {std::pair(zoom.x, x), {zoom.y, y}, {zoom.span, span}})
+            request.knobs[id] = std::clamp(value, knob_of(request, id).min, knob_of(request, id).max);
+    }
+
+    double x, y, span, least_span, most_span;
+};
 
 // Over the item that was drawn last. Returns whether the request has changed.
 bool steer_plane(lab::Request& request) {

@@ -5,14 +5,10 @@
 #include <utility>
 
 namespace hiplab::gui {
-namespace {
-
-// A GPU could do thousands, and there would be nothing left to watch.
-constexpr double most_frames_a_second = 30;
-
-}  // namespace
 
 double Animator::seconds_to_spare() const {
+    // A GPU could do thousands, and there would be nothing left to watch.
+    constexpr double most_frames_a_second = 30;
     return std::max(0.0, 1 / most_frames_a_second - since_frame_.seconds());
 }
 

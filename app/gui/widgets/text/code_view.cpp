@@ -77,28 +77,23 @@ void CodeView::draw_rows(Ui& ui, float height, bool is_new) {
         ui.redraw_within(0);
     }
     const float gutter = ui.text_width(std::to_string(std::max<std::size_t>(rows_.size(), 10)));
-    ImGuiListClipper clipper;
-    clipper.Begin(static_cast<int>(rows_.size()), line_height);
-    while (clipper.Step()) {
-        for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
-            const Row& row = rows_[static_cast<std::size_t>(index)];
-            const std::string number = std::to_string(row.number);
-            const ImU32 colour = row.sign == '-' ? ui.colours().bad : ui.colours().accent;
-            if (row.sign != ' ') {
-                const ImVec2 corner(ImGui::GetWindowPos().x, ImGui::GetCursorScreenPos().y - ui.em(0.09F));
-                ImGui::GetWindowDrawList()->AddRectFilled(
-                    corner, corner + ImVec2(ImGui::GetWindowWidth(), line_height), with_alpha(colour, 0.18F));
-            }
-            ImGui::SetCursorPosX(gutter - ui.text_width(number));
-            ui.text(number, with_alpha(ui.colours().faint, 0.7F));
-            ImGui::SameLine(0, ui.em(0.2F));
-            ui.text(row.sign == '-' ? "−" : std::string(1, row.sign), colour);
-            if (row.sign != ' ')
-                ui.record(std::string(row.sign == '-' ? "removed line " : "added line ") + number);
-            ImGui::SameLine(0, ui.em(0.2F));
-            code_line(ui, row.tokens);
+    const auto draw_row = [&](const Row& row) {
+        const std::string number = std::to_string(row.number);
+        const ImU32 colour = row.sign == '-' ? ui.colours().bad : ui.colours().accent;
+        if (row.sign != ' ') {
+            const ImVec2 corner(ImGui::GetWindowPos().x, ImGui::GetCursorScreenPos().y - ui.em(0.09F));
+            ImGui::GetWindowDrawList()->AddRectFilled(
+                corner, corner + ImVec2(ImGui::GetWindowWidth(), line_height), with_alpha(colour, 0.18F));
         }
-    }
+        ImGui::SetCursorPosX(gutter - ui.text_width(number));
+        ui.text(number, with_alpha(ui.colours().faint, 0.7F));
+        ImGui::SameLine(0, ui.em(0.2F));
+        ui.text(row.sign == '-' ? "−" : std::string(1, row.sign), colour);
+        if (row.sign != ' ') ui.record(std::string(row.sign == '-' ? "removed line " : "added line ") + number);
+        ImGui::SameLine(0, ui.em(0.2F));
+        code_line(ui, row.tokens);
+    };
+    draw_visible(rows_, draw_row, line_height);
     ImGui::PopStyleVar();
     ImGui::PopFont();
     ImGui::EndChild();
