@@ -22,6 +22,15 @@ std::vector<std::string> clang_command(const std::string& architecture) {
     return command;
 }
 
+std::vector<std::string> device_command(const std::string& architecture,
+                                        const std::vector<std::string>& options) {
+    std::vector<std::string> command = clang_command(architecture);
+    command.insert(command.end(), {"-isystem", data_folder() / "engine/hiplab/cuda", "--cuda-device-only"});
+    command.insert(command.end(), options.begin(), options.end());
+    command.insert(command.end(), {"--no-gpu-bundle-output", "-o", "-"});
+    return command;
+}
+
 std::vector<std::string> bitcode_flags() {
     return {"-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c",
             // Findings name the learner's variables.

@@ -15,6 +15,9 @@ std::string architecture_with(std::uint32_t wavefront);
 
 // The start of a command that compiles HIP against the engine's headers.
 std::vector<std::string> clang_command(const std::string& architecture);
+// A command that compiles device code to standard output. It lacks only its input.
+std::vector<std::string> device_command(const std::string& architecture,
+                                        const std::vector<std::string>& options);
 // What to add for the device code as unoptimised bitcode.
 std::vector<std::string> bitcode_flags();
 

@@ -3,10 +3,6 @@
 
 #include <cstdint>
 
-namespace llvm {
-class Module;
-}
-
 namespace hiplab::engine {
 
 // A step is one instruction of one thread, before any optimisation for this CPU. Kernels must run on one core.
@@ -20,9 +16,5 @@ struct Meter {
 };
 
 Meter& meter();
-
-// If the meter is on, makes the code count its steps and do the same on every machine: clock() gives the steps,
-// and no multiplication is fused with an addition.
-void add_meter(llvm::Module& module);
 
 }  // namespace hiplab::engine

@@ -9,7 +9,9 @@ namespace hiplab::engine {
 
 CommandResult Standby::compile(const std::vector<std::string>& command, const std::string& source) {
     CommandResult result{.ending = {.status = 1}};
-    if (const std::unique_ptr<Process> clang = take(command)) {
+    starter_ = {};
+    if (command != command_) waiting_.reset();
+    if (const std::unique_ptr<Process> clang = std::move(waiting_)) {
         clang->converse(
             "#line 1 \"<stdin>\"\n" + source,
             [&](std::string_view text, bool is_error) { (is_error ? result.errors : result.output) += text; },
@@ -24,12 +26,6 @@ CommandResult Standby::compile(const std::vector<std::string>& command, const st
     }
     if (is_wanted) start_next(command);
     return result;
-}
-
-std::unique_ptr<Process> Standby::take(const std::vector<std::string>& command) {
-    starter_ = {};
-    if (command != command_) waiting_.reset();
-    return std::move(waiting_);
 }
 
 void Standby::start_next(std::vector<std::string> command) {

@@ -23,7 +23,6 @@ public:
     CommandResult compile(const std::vector<std::string>& command, const std::string& source);
 
 private:
-    std::unique_ptr<Process> take(const std::vector<std::string>& command);
     void start_next(std::vector<std::string> command);
 
     double delay_seconds_;

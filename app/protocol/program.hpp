@@ -67,12 +67,7 @@ struct Activity {
 };
 
 // A Report or a Built replaces the one before it. Text says how the machine failed.
+// Events are written one after another. One at the end that was cut off is left out.
 using ProgramEvent = std::variant<Built, Activity, Report, std::string>;
-
-std::string encode(const ProgramJob& job);
-ProgramJob decode_job(std::string_view bytes);
-// Events can be written one after another. One at the end that was cut off is left out.
-std::string encode(const ProgramEvent& event);
-std::vector<ProgramEvent> decode_events(std::string_view bytes);
 
 }  // namespace hiplab::protocol

@@ -83,6 +83,4 @@ Message unseal(std::string_view bytes) {
     return from_bytes<Message>(bytes.substr(start + sandbox_heading().size()));
 }
 
-inline std::string encode(const TestOutcome& attempt) { return to_bytes(attempt); }
-
 }  // namespace hiplab::protocol

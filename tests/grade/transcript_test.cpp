@@ -27,9 +27,9 @@ const grade::Assignment& vector_add() {
 
 // It claims a clean run of each test, with the output that `answer` gives.
 std::string transcript_of(const std::function<Bytes(const Bytes& expected)>& answer) {
-    std::string transcript = encode(TestOutcome{});
+    std::string transcript = to_bytes(TestOutcome{});
     for (const grade::Test& test : vector_add().tests)
-        transcript += encode(TestOutcome{.firsts = {answer(test.expected[sums])}});
+        transcript += to_bytes(TestOutcome{.firsts = {answer(test.expected[sums])}});
     return transcript;
 }
 
@@ -66,7 +66,8 @@ RC_GTEST_PROP(Transcript, DamageStopsNothing, (const std::string& noise)) {
 }
 
 TEST(Transcript, TheClocksVerdictIsProvisional) {
-    const grade::Mark late = mark_of({.end = SandboxRun::End::OutOfTime, .transcript = encode(TestOutcome{})});
+    const grade::Mark late =
+        mark_of({.end = SandboxRun::End::OutOfTime, .transcript = to_bytes(TestOutcome{})});
     EXPECT_TRUE(late.is_provisional);
     EXPECT_THAT(late.reason(), HasSubstr("The kernel was still working after 60 s"));
     EXPECT_THAT(mark_of({.end = SandboxRun::End::OutOfTime}).reason(),

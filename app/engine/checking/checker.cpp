@@ -22,8 +22,6 @@ using protocol::FindingKind;
 constexpr std::uint64_t launch_budget = 150'000'000, program_budget = 4 * launch_budget, late_budget = 50'000;
 constexpr std::size_t most_findings = 100;
 
-std::uintptr_t reach_end(const Region& region) { return region.start + region.size + region.gap; }
-
 auto identity_of(const protocol::Finding& finding) {
     return std::tie(finding.kind, finding.line, finding.file);
 }
@@ -44,7 +42,7 @@ void excuse_if_touched(Region& region) {
 }  // namespace
 
 Region& Checker::add(Region region) {
-    const std::uintptr_t end = reach_end(region);
+    const std::uintptr_t end = region.start + region.size + region.gap;
     return regions_.insert_or_assign(end, std::move(region)).first->second;
 }
 

@@ -1,7 +1,9 @@
 // A kernel's real AMD assembly, from the same clang, with no ROCm installed.
 #include <charconv>
 
+#include "base/os/process.hpp"
 #include "base/text.hpp"
+#include "engine/clang.hpp"
 #include "engine/compiler/compiler.hpp"
 
 namespace hiplab::engine {
@@ -29,7 +31,9 @@ protocol::Assembly assemble(const std::string& source, const std::vector<std::st
                             const std::string& kernel, const std::string& architecture) {
     std::vector<std::string> options{"-std=c++17", "-O3", "-D__HIPLAB_AMD", "-S"};
     for (const std::string& define : defines) options.push_back("-D" + define);
-    const CommandResult clang = run_clang("#line 1 \"kernel.hip\"\n" + source, architecture, options);
+    std::vector<std::string> command = device_command(architecture, options);
+    command.emplace_back("-");
+    const CommandResult clang = run_command(command, "#line 1 \"kernel.hip\"\n" + source);
     if (!clang.ending.succeeded())
         return {.unavailable = "The kernel does not compile for " + architecture + ": " +
                                std::string(split(clang.errors, '\n').front())};

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "base/os/process.hpp"
 #include "engine/abi.hpp"
 
 namespace hiplab::engine {
@@ -33,10 +32,6 @@ Place find_host_place(const void* code);
 std::string source_name(std::string_view symbol);
 // "scale<float>" or "ns::add": a function without its parameters and its result.
 std::string function_name(std::string_view symbol);
-
-// Runs clang on device code, against the engine's headers, with its output on standard output.
-CommandResult run_clang(const std::string& source, const std::string& architecture,
-                        const std::vector<std::string>& options);
 
 // For an AMD architecture such as gfx942. `defines` are NAME=VALUE.
 protocol::Assembly assemble(const std::string& source, const std::vector<std::string>& defines,

@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include <llvm/IR/Function.h>
 #include <optional>
 #include "engine/compiler/compiler.hpp"
 
@@ -42,6 +41,10 @@ bool bind_block_variables(llvm::Module& module, const std::vector<llvm::Function
 
 // Makes the step function return at each wait and resume at the point that it is given.
 void split_at_waits(llvm::Function& step, Kernel& kernel, Mode mode);
+
+// If the meter is on, makes the code count its steps and do the same on every machine: clock() gives the steps,
+// and no multiplication is fused with an addition.
+void add_meter(llvm::Module& module);
 
 // Makes a RegionFunction for each point from which threads gain by running in gangs.
 void add_regions(llvm::Function& step, Kernel& kernel);

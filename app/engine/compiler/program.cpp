@@ -11,7 +11,6 @@
 #include "engine/compiler/passes.hpp"
 #include "engine/compiler/target.hpp"
 #include "engine/compiler/waits.hpp"
-#include "engine/meter.hpp"
 #include "engine/runtime/device_library.hpp"
 
 namespace hiplab::engine {

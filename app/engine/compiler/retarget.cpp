@@ -1,5 +1,4 @@
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 
 #include "engine/compiler/checks/checks.hpp"
 #include "engine/compiler/passes.hpp"

@@ -2,7 +2,6 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/LegacyPassManager.h>
-#include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
@@ -65,11 +64,7 @@ void run_pipeline(Unit& unit, const char* pipeline) {
     if (llvm::Error error = builder.parsePassPipeline(passes, pipeline)) {
         throw std::logic_error(llvm::toString(std::move(error)));
     }
-    if constexpr (std::is_same_v<Unit, llvm::Module>) {
-        passes.run(unit, modules);
-    } else {
-        passes.run(unit, functions);
-    }
+    passes.run(unit, std::get<llvm::AnalysisManager<Unit>&>(std::tie(modules, functions)));
 }
 
 }  // namespace

@@ -1,15 +1,11 @@
 // This CPU as LLVM sees it: its layout, its optimiser and its code generator.
 #pragma once
 
+#include <llvm/IR/Module.h>
+#include <llvm/Support/MemoryBuffer.h>
+
 #include <memory>
 #include <string>
-
-namespace llvm {
-class Function;
-class LLVMContext;
-class MemoryBuffer;
-class Module;
-}  // namespace llvm
 
 namespace hiplab::engine {
 

@@ -1,7 +1,6 @@
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Linker/Linker.h>
 
-#include "base/os/files.hpp"
 #include "base/os/process.hpp"
 #include "engine/clang.hpp"
 #include "engine/compiler/compiler.hpp"
@@ -13,17 +12,6 @@ namespace hiplab::engine {
 namespace {
 
 std::string name_variable(std::size_t index) { return "__hiplab_name_" + std::to_string(index); }
-
-// It lacks only its input.
-std::vector<std::string> device_command(const std::string& architecture,
-                                        const std::vector<std::string>& options) {
-    std::vector<std::string> command = clang_command(architecture);
-    command.insert(command.end(), {"-isystem", data_folder() / "engine/hiplab/cuda"});
-    command.emplace_back("--cuda-device-only");
-    command.insert(command.end(), options.begin(), options.end());
-    command.insert(command.end(), {"--no-gpu-bundle-output", "-o", "-"});
-    return command;
-}
 
 CommandResult make_bitcode(const std::string& source, const std::vector<std::string>& given,
                            const std::vector<std::string>& names, std::uint32_t wavefront) {
@@ -61,13 +49,6 @@ void finish(llvm::Module& module, std::uint32_t wavefront, Translation& translat
 }
 
 }  // namespace
-
-CommandResult run_clang(const std::string& source, const std::string& architecture,
-                        const std::vector<std::string>& options) {
-    std::vector<std::string> command = device_command(architecture, options);
-    command.emplace_back("-");
-    return run_command(command, source);
-}
 
 Translation translate(const std::string& source, const std::vector<std::string>& options,
                       const std::vector<std::string>& names, std::uint32_t wavefront) {

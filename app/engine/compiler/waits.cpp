@@ -6,6 +6,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include <map>
+#include <ranges>
 
 #include "engine/compiler/checks/checks.hpp"
 #include "engine/compiler/passes.hpp"
@@ -74,10 +75,8 @@ std::vector<BasicBlock*> blocks_in_order(Function& step, const LoopInfo& loops) 
         }
         places.emplace(std::move(place), block);
     }
-    const auto ordered = make_second_range(places);
-    std::vector<BasicBlock*> blocks;
-    llvm::copy(ordered, std::back_inserter(blocks));
-    return blocks;
+    const auto ordered = std::views::values(places);
+    return {ordered.begin(), ordered.end()};
 }
 
 std::vector<CallInst*> order_waits(Function& step, bool every_loop) {

@@ -119,12 +119,6 @@ void release(const void* start, const Place& place) {
     table.freed.pop_front();
 }
 
-void free_all() {
-    for (const std::span<const std::byte> memory : list_allocations()) {
-        if (locate(memory.data()).kind != MemoryKind::Variable) release(memory.data(), caller().place());
-    }
-}
-
 std::vector<std::span<const std::byte>> list_allocations() {
     std::vector<std::span<const std::byte>> live;
     for (const auto& [end, allocation] : table.allocations) {

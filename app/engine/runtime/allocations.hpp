@@ -33,7 +33,6 @@ void* allocate(MemoryKind kind, std::size_t size);
 void adopt(MemoryKind kind, std::span<std::byte> memory);
 // `start` is that of a live allocation. The checker keeps its addresses from being used again for a while.
 void release(const void* start, const Place& place);
-void free_all();
 
 std::size_t device_memory();
 std::size_t free_device_memory();

@@ -39,16 +39,14 @@ void on_signal(int number, siginfo_t* info, void* context) {
     std::raise(number);
 }
 
-void install_handlers() {
-    struct sigaction action{};
-    action.sa_sigaction = on_signal;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
-    for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGFPE}) sigaction(number, &action, nullptr);
-}
-
 void prepare_thread() {
     static std::once_flag installed;
-    std::call_once(installed, install_handlers);
+    std::call_once(installed, [] {
+        struct sigaction action{};
+        action.sa_sigaction = on_signal;
+        action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+        for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGFPE}) sigaction(number, &action, nullptr);
+    });
     // Runaway recursion leaves no room on the thread's own stack for the handler. This one is never freed:
     // kernels may still run while the process exits, after a thread's own variables are gone.
     thread_local stack_t stack{.ss_size = std::size_t{256} << 10};

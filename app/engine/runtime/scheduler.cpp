@@ -19,11 +19,6 @@ public:
         }
     }
 
-    void run_from_start() {
-        std::fill_n(block_.points, threads_, start_point);
-        run();
-    }
-
     // Every thread is finished, or at a barrier or the start.
     void run() {
         const bool has_only_barriers =
@@ -82,17 +77,14 @@ private:
         }
     }
 
-    bool waits_at(std::uint32_t thread, Wait wait) const {
-        return block_.points[thread] != finished && kernel_.waits[block_.points[thread]] == wait;
-    }
-
     // Returns whether any thread is left to release.
     bool release_barrier() const {
         std::uint64_t votes = 0;
         bool any_left = false;
         for (std::uint32_t thread = 0; thread < threads_; ++thread) {
-            any_left |= block_.points[thread] != finished;
-            if (waits_at(thread, Wait::BarrierCount)) votes += block_.lanes[thread].value;
+            if (block_.points[thread] == finished) continue;
+            any_left = true;
+            if (kernel_.waits[block_.points[thread]] == Wait::BarrierCount) votes += block_.lanes[thread].value;
         }
         for (std::uint32_t thread = 0; votes != 0 && thread < threads_; ++thread)
             block_.lanes[thread].value = votes;
@@ -164,7 +156,10 @@ void step_every_thread(const Kernel& kernel, Block& block, Point point) {
 }  // namespace
 
 void run_block(const Kernel& kernel, Block& block) {
-    if (kernel.regions.empty()) return Scheduler(kernel, block).run_from_start();
+    if (kernel.regions.empty()) {
+        std::fill_n(block.points, volume_of(block.block_dim), start_point);
+        return Scheduler(kernel, block).run();
+    }
     // A gang with fewer threads is slower than they are alone.
     const bool fills_gangs = (kernel.lane_axis == 0 ? block.block_dim.x : block.block_dim.y) >= 4;
     const std::size_t others = volume_of(block.block_dim) - 1;

@@ -8,6 +8,7 @@
 
 #include "base/os/files.hpp"
 #include "base/os/host.hpp"
+#include "base/os/process.hpp"
 #include "base/source_files.hpp"
 #include "base/stopwatch.hpp"
 #include "engine/clang.hpp"

@@ -2,10 +2,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/os/descriptor.hpp"
 #include "base/stopwatch.hpp"
 #include "engine/counting/watching.hpp"
 #include "engine/runtime/allocations.hpp"
 #include "engine/runtime/module.hpp"
+#include "protocol/codec.hpp"
 #include "workers/program/parts.hpp"
 
 namespace hiplab::program {
@@ -23,7 +25,7 @@ void in_a_copy(protocol::Activity& activity, const std::function<bool()>& work) 
     if (copy == 0) {
         close(STDOUT_FILENO);
         alarm(static_cast<unsigned>(most_seconds));
-        const std::string bytes = work() ? encode(protocol::ProgramEvent(activity)) : "";
+        const std::string bytes = work() ? to_bytes(activity) : "";
         _exit(pipe.writer.write_all(bytes.data(), bytes.size()) ? 0 : 1);
     }
     pipe.writer.close();
@@ -32,8 +34,7 @@ void in_a_copy(protocol::Activity& activity, const std::function<bool()>& work) 
     while (const std::size_t size = pipe.reader.read_some(chunk.data(), chunk.size()))
         bytes.append(chunk.data(), size);
     if (copy > 0) waitpid(copy, nullptr, 0);
-    for (const protocol::ProgramEvent& event : protocol::decode_events(bytes))
-        activity = std::get<protocol::Activity>(event);
+    for (const auto& counted : protocol::each_from_bytes<protocol::Activity>(bytes)) activity = counted;
 }
 
 }  // namespace

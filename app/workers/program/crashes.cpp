@@ -17,13 +17,6 @@ using protocol::FindingKind;
 
 std::uintptr_t stack_top = 0;
 
-// The crash may be inside a library, such as in memcpy.
-engine::Place find_learners_line(const engine::Trap& trap) {
-    const engine::Place place = engine::find_host_place(
-        reinterpret_cast<const void*>(trap.instruction));  // NOLINT(performance-no-int-to-ptr)
-    return place.line != 0 ? place : calling_line();
-}
-
 protocol::Finding explain(const engine::Trap& trap, int signal, const engine::Place& here) {
     const auto say = [&](FindingKind kind, const std::string& deed, const std::string& mend) {
         return protocol::Finding{
@@ -75,7 +68,10 @@ protocol::Finding explain(const engine::Trap& trap, int signal, const engine::Pl
 
 void on_crash(const engine::Trap& trap, int signal) {
     alarm(10);  // In case the crash has left a lock held.
-    end_with(explain(trap, signal, find_learners_line(trap)));
+    const engine::Place place = engine::find_host_place(
+        reinterpret_cast<const void*>(trap.instruction));  // NOLINT(performance-no-int-to-ptr)
+    // The crash may be inside a library, such as in memcpy.
+    end_with(explain(trap, signal, place.line != 0 ? place : calling_line()));
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <mutex>
 
 #include "base/errors.hpp"
+#include "base/os/descriptor.hpp"
+#include "protocol/codec.hpp"
 #include "workers/program/parts.hpp"
 
 namespace hiplab::program {
@@ -28,7 +30,7 @@ void open_journal(const std::filesystem::path& file) {
 }
 
 void tell(const protocol::ProgramEvent& event) {
-    const std::string bytes = encode(event);
+    const std::string bytes = to_bytes(event);
     const std::scoped_lock lock(journal.mutex);
     journal.file.write_all(bytes.data(), bytes.size());
 }

@@ -15,6 +15,7 @@
 #include "base/os/host.hpp"
 #include "engine/checking/checker.hpp"
 #include "engine/runtime/mapping.hpp"
+#include "protocol/codec.hpp"
 #include "workers/program/parts.hpp"
 
 namespace hiplab::program {
@@ -87,7 +88,7 @@ Main* load(const protocol::ProgramJob& job, const std::filesystem::path& folder)
         const std::filesystem::path folder = static_cast<const char*>(folder_name);
         open_journal(folder / protocol::events_file);
         std::ifstream file(folder / protocol::job_file, std::ios::binary);
-        job = protocol::decode_job(std::string(std::istreambuf_iterator<char>(file), {}));
+        job = protocol::from_bytes<protocol::ProgramJob>(std::string(std::istreambuf_iterator<char>(file), {}));
         if (job.is_watched) {
             dup2(STDOUT_FILENO, STDERR_FILENO);
             std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);

@@ -138,7 +138,10 @@ std::optional<protocol::Finding> LoadedKernel::fill_constants(const protocol::Ke
     for (const protocol::Constant& constant : call.constants) {
         const protocol::Buffer& buffer = buffers.at(constant.buffer);
         if (!platform::fill_variable(module.get(), constant.symbol, inputs.at(constant.buffer), buffer.bytes()))
-            return missing_constant(constant, buffer);
+            return protocol::Finding{
+                protocol::FindingKind::CompileError, 0,
+                fmt::format("The file must define `__constant__ {} {}[{}];`, or a longer one, with no values.",
+                            name_of(buffer.type), constant.symbol, buffer.elements())};
     }
     return std::nullopt;
 }

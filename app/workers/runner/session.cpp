@@ -217,10 +217,6 @@ void Session::report_blocks(std::uint64_t done, bool ends_pass) {
     connection_.send(protocol::Progress{Phase::Running, blocks_.behind + done, blocks_.all});
 }
 
-double Session::time_upload() {
-    return timer_.milliseconds([&] { workspace_.upload(instance_->inputs); });
-}
-
 double Session::time_kernel(const Start& start) {
     enter(Phase::Running);
     blocks_.behind = blocks_.passes_done = 0;
@@ -257,7 +253,8 @@ std::vector<Output> Session::execute(const Start& start, const protocol::LaunchO
     const auto keep_printed = [&] { std::tie(ran.printed, ran.printed_more) = connection_.take_printed(); };
 
     enter(Phase::Copying);
-    ran.timings.upload = measure(time_upload(), copy_budget_milliseconds, [&] { return time_upload(); });
+    const auto upload = [&] { return timer_.milliseconds([&] { workspace_.upload(instance_->inputs); }); };
+    ran.timings.upload = measure(upload(), copy_budget_milliseconds, upload);
     double first_run = 0;
     std::vector<Output> outputs =
         run_with_poisons(buffers, [&](std::uint8_t poison, std::vector<Output>& filled, Bytes Output::* copy) {

@@ -38,7 +38,6 @@ private:
     std::vector<Output> execute(const Start& start, const protocol::LaunchOptions& options, protocol::Ran& ran);
     void add_previews(const std::vector<Output>& outputs, protocol::Ran& ran);
 
-    double time_upload();
     double time_kernel(const Start& start);
     double time_download(std::vector<Output>& outputs, Bytes Output::* copy);
     void enter(protocol::Phase phase);

@@ -5,22 +5,16 @@
 
 #include <cstdlib>
 
-#include "base/errors.hpp"
 #include "base/os/process.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "workers/sandbox/parts.hpp"
 
 namespace hiplab::sandbox {
-namespace {
-
-using End = protocol::SandboxRun::End;
-
-constexpr std::size_t kept_error_bytes = 2000, most_error_bytes = std::size_t{1} << 20;
-
-}  // namespace
 
 protocol::SandboxRun supervise(const protocol::SupervisedJob& order) {
+    using End = protocol::SandboxRun::End;
+    constexpr std::size_t kept_error_bytes = 2000, most_error_bytes = std::size_t{1} << 20;
     const std::vector<std::string> command = walled_command(order.secrets);
     // Bubblewrap's own environment could be read from inside, through /proc, and may hold a teacher's tokens.
     const char* libraries = std::getenv("LD_LIBRARY_PATH");

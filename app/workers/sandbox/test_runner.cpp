@@ -32,7 +32,7 @@ using protocol::TestOutcome;
 // Counting adds instructions of its own to a kernel that is already known to end.
 constexpr std::uint64_t counting_allowance = 50;
 
-void tell(const TestOutcome& attempt) { std::cout << encode(attempt) << std::flush; }
+void tell(const TestOutcome& attempt) { std::cout << to_bytes(attempt) << std::flush; }
 
 engine::Index index_of(protocol::Dim3 shape) { return {shape.x, shape.y, shape.z}; }
 
@@ -56,7 +56,7 @@ private:
 class Run {
 public:
     Run(const TestLaunch& test, const runner::LoadedKernel& kernel, std::uint8_t poison)
-        : test_(test), kernel_(kernel), problem_{test.buffers}, memory_(problem_, false, {}) {
+        : test_(test), kernel_(kernel), memory_(protocol::Problem{test.buffers}, false, {}) {
         for (std::size_t i = 0; i < test.buffers.size(); ++i) {
             if (test.buffers[i].starts_unset())
                 std::memset(memory_.addresses[i], poison, test.buffers[i].bytes());
@@ -135,7 +135,6 @@ private:
 
     const TestLaunch& test_;
     const runner::LoadedKernel& kernel_;
-    const protocol::Problem problem_;
     runner::EngineBuffers memory_;
 };
 

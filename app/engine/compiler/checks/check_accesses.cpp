@@ -1,5 +1,4 @@
 // Tests each index against the bound that its type gives, and announces accesses and fences to the checker.
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/InstIterator.h>

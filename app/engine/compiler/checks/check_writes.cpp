@@ -1,7 +1,6 @@
 // Works out where a kernel may write, so that the checker need not remember loads that no write can race with.
 #include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/InstIterator.h>
 
 #include "engine/compiler/checks/checks.hpp"
 #include "engine/compiler/passes.hpp"

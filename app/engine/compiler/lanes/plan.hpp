@@ -37,9 +37,6 @@ public:
     std::vector<llvm::BasicBlock*> order;
 
     bool varies(const llvm::Value* value) const { return varying_.contains(value); }
-    bool is_before(const llvm::BasicBlock* first, const llvm::BasicBlock* second) const {
-        return rank(first) < rank(second);
-    }
     // Whether other lanes may be waiting at `place` while `running` runs.
     bool may_wait_at(const llvm::BasicBlock* place, const llvm::BasicBlock* running) const {
         return waiting_[rank(running)].test(rank(place));

@@ -1,7 +1,6 @@
 #include "engine/compiler/lanes/strides.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
 #include "engine/abi.hpp"
@@ -102,9 +101,7 @@ Strides::Strides(const Plan& plan) : plan_(plan) {
     guesses_[plan.lane] = {Stride::Likely, 1};
     for (BasicBlock* block : plan.order) {
         for (Instruction& instruction : *block) {
-            if (!plan.varies(&instruction)) continue;
-            const Stride stride = guess(instruction);
-            guesses_[&instruction] = stride;
+            if (plan.varies(&instruction)) guesses_[&instruction] = guess(instruction);
         }
     }
 }

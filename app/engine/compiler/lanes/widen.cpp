@@ -107,10 +107,7 @@ private:
         masks_[&block] = gang_.mask;
         for (Instruction& instruction : block) {
             builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
-            if (!instruction.isTerminator()) {
-                Value* written = write(instruction);
-                gang_.values[&instruction] = written;
-            }
+            if (!instruction.isTerminator()) gang_.values[&instruction] = write(instruction);
         }
         gang_.ends[&block] = builder_.GetInsertBlock();
         if (auto* branch = dyn_cast<BranchInst>(block.getTerminator())) return write_branch(*branch);

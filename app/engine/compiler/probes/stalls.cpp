@@ -1,6 +1,5 @@
 // Guesses how often a wavefront must stop for global memory. Loads that do not need each other are sent
 // together, and cost one wait.
-#include "engine/compiler/passes.hpp"
 #include "engine/compiler/probes/probes.hpp"
 #include "engine/compiler/waits.hpp"
 

@@ -123,7 +123,9 @@ hipError_t hipDeviceSynchronize() {
 hipError_t hipDeviceReset() {
     return hip_call([] {
         finish_all();
-        free_all();
+        for (const std::span<const std::byte> memory : list_allocations()) {
+            if (locate(memory.data()).kind != MemoryKind::Variable) release(memory.data(), caller().place());
+        }
         return hipSuccess;
     });
 }

@@ -2,6 +2,7 @@
 #include "engine/runtime/api/streams.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <list>
 #include <ranges>
 #include <set>
@@ -213,9 +214,8 @@ hipError_t hipStreamCreate(hipStream_t* stream) { return hipStreamCreateWithFlag
 
 // As on a GPU that has no priorities, the range holds only 0.
 hipError_t hipDeviceGetStreamPriorityRange(int* least, int* greatest) {
-    for (int* end : {least, greatest}) {
-        if (end != nullptr) *end = 0;
-    }
+    if (least != nullptr) *least = 0;
+    if (greatest != nullptr) *greatest = 0;
     return hipSuccess;
 }
 

@@ -2,7 +2,6 @@
 // it. So a program that does not wait for something finds it undone.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <memory>
 

@@ -11,6 +11,7 @@
 #include "base/source_files.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "protocol/codec.hpp"
 #include "protocol/compiler_log.hpp"
 
 namespace hiplab::lab {
@@ -132,10 +133,10 @@ void run_on_engine(const ProgramRequest& request, const fs::path& folder, const 
                    ProgramResult& result) {
     const fs::path host = program_folder() / "hiplab-program";
     if (!fs::exists(host)) throw MachineError("hiplab was built without the CPU engine. Run `hiplab doctor`.");
-    write_file(
-        folder / protocol::job_file,
-        encode(protocol::ProgramJob{request.files, request.include_folders, request.defines, request.arguments,
-                                    request.options, request.timeout_seconds, request.input.has_value()}));
+    write_file(folder / protocol::job_file,
+               to_bytes(protocol::ProgramJob{request.files, request.include_folders, request.defines,
+                                             request.arguments, request.options, request.timeout_seconds,
+                                             request.input.has_value()}));
     // It keeps its own time, from the end of the build.
     const std::optional<double> limit =
         request.timeout_seconds ? std::optional(*request.timeout_seconds + build_limit_seconds) : std::nullopt;
@@ -143,7 +144,7 @@ void run_on_engine(const ProgramRequest& request, const fs::path& folder, const 
 
     std::optional<protocol::Built> built;
     const std::string events = read_file(folder / protocol::events_file).value_or("");
-    for (protocol::ProgramEvent& event : protocol::decode_events(events)) {
+    for (protocol::ProgramEvent& event : protocol::each_from_bytes<protocol::ProgramEvent>(events)) {
         if (const auto* failure = std::get_if<std::string>(&event)) throw MachineError(*failure);
         if (auto* latest = std::get_if<protocol::Built>(&event)) built = std::move(*latest);
         if (auto* report = std::get_if<protocol::Report>(&event)) result.report = std::move(*report);

@@ -63,10 +63,4 @@ Finding wrong_signature(std::string_view source, const protocol::Function& kerne
             fmt::format("The file must define `__global__ void {}({})`.", kernel.name, join(parameters, ", "))};
 }
 
-Finding missing_constant(const protocol::Constant& constant, const protocol::Buffer& buffer) {
-    return {FindingKind::CompileError, 0,
-            fmt::format("The file must define `__constant__ {} {}[{}];`, or a longer one, with no values.",
-                        name_of(buffer.type), constant.symbol, buffer.elements())};
-}
-
 }  // namespace hiplab::runner

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/outcome.hpp"
+#include "protocol/finding.hpp"
 
 namespace hiplab::runner {
 
@@ -19,6 +19,5 @@ std::vector<protocol::Finding> parse_errors(std::string_view log);
 std::string signature_test(const protocol::Function& kernel, std::size_t number);
 protocol::Finding wrong_signature(std::string_view source, const protocol::Function& kernel,
                                   const std::vector<protocol::Buffer>& buffers);
-protocol::Finding missing_constant(const protocol::Constant& constant, const protocol::Buffer& buffer);
 
 }  // namespace hiplab::runner

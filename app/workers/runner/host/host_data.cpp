@@ -124,11 +124,6 @@ Comparison compare_in_order(const Buffer& buffer, const Output& output, const By
 
 std::uint64_t divide_up(std::uint64_t amount, std::uint64_t parts) { return (amount + parts - 1) / parts; }
 
-// The cell that stands for the element at (x, y).
-std::size_t cell_of(const protocol::Preview& preview, std::uint64_t x, std::uint64_t y) {
-    return y / preview.step * preview.columns + x / preview.step;
-}
-
 }  // namespace
 
 std::vector<Bytes> make_inputs(const protocol::Problem& problem) {
@@ -252,7 +247,7 @@ protocol::Preview make_preview(const Buffer& buffer, const Bytes& values, const 
     for (std::uint64_t y = 0; y < buffer.height; ++y) {
         for (std::uint64_t x = 0; x < buffer.width; ++x) {
             if (const std::uint8_t mark = marks[y * buffer.width + x]; mark != 0) {
-                std::uint8_t& shown = preview.marks[cell_of(preview, x, y)];
+                std::uint8_t& shown = preview.marks[y / step * preview.columns + x / step];
                 shown = std::max(shown, mark);
             }
         }

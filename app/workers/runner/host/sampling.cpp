@@ -4,13 +4,6 @@
 #include <cmath>
 
 namespace hiplab::runner {
-namespace {
-
-constexpr double too_long_to_repeat = 500;
-constexpr std::size_t enough_if_stable = 15, enough = 41;
-constexpr double stable_spread = 0.02;
-
-}  // namespace
 
 protocol::Timing summarise(std::vector<double> milliseconds) {
     std::ranges::sort(milliseconds);
@@ -24,6 +17,9 @@ protocol::Timing summarise(std::vector<double> milliseconds) {
 }
 
 protocol::Timing sample(double warm_up, double budget_milliseconds, const std::function<double()>& measure) {
+    constexpr double too_long_to_repeat = 500;
+    constexpr std::size_t enough_if_stable = 15, enough = 41;
+    constexpr double stable_spread = 0.02;
     if (warm_up > too_long_to_repeat) return summarise({warm_up});
     std::vector<double> times;
     for (double spent = 0;;) {

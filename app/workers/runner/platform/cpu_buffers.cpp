@@ -27,12 +27,6 @@ void fill(const engine::Mapping& memory, const Bytes& start) {
     }
 }
 
-void require_room(const protocol::Problem& problem) {
-    std::uint64_t needed = 0;
-    for (const protocol::Buffer& buffer : problem.buffers) needed += 2 * buffer.bytes();
-    if (needed > free_host_memory()) throw TooLarge("there is too little memory to look inside this launch");
-}
-
 std::vector<Bytes> first_parts(protocol::Problem problem, std::uint64_t real_bytes) {
     for (protocol::Buffer& buffer : problem.buffers) {
         const std::uint64_t bytes = !buffer.contents.empty() ? buffer.contents.size()
@@ -49,7 +43,12 @@ std::vector<Bytes> first_parts(protocol::Problem problem, std::uint64_t real_byt
 
 EngineBuffers::EngineBuffers(const protocol::Problem& problem, bool runs_every_block,
                              const extension::Services& services) {
-    if (runs_every_block || problem.prepare) require_room(problem);
+    if (runs_every_block || problem.prepare) {
+        std::uint64_t needed = 0;
+        for (const protocol::Buffer& buffer : problem.buffers) needed += 2 * buffer.bytes();
+        if (needed > free_host_memory())
+            throw TooLarge("there is too little memory to look inside this launch");
+    }
     const std::vector<Bytes> inputs =
         first_parts(problem, runs_every_block ? UINT64_MAX : protocol::sampled_bytes);
     for (std::size_t i = 0; i < inputs.size(); ++i) {

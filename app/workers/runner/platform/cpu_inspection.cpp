@@ -33,7 +33,7 @@ class Inspector {
 public:
     Inspector(const protocol::Problem& problem, const protocol::KernelCall& call, bool runs_every_block,
               const extension::Services& services)
-        : problem_(problem), call_(call), services_(services), memory_(problem, runs_every_block, services) {}
+        : call_(call), services_(services), memory_(problem, runs_every_block, services) {}
 
     protocol::Report check() const {
         engine::Checker checker;
@@ -112,7 +112,6 @@ private:
         });
     }
 
-    const protocol::Problem& problem_;
     const protocol::KernelCall& call_;
     const extension::Services& services_;
     EngineBuffers memory_;

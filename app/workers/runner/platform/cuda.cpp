@@ -3,7 +3,6 @@
 
 #include <memory>
 
-#include "base/errors.hpp"
 #include "base/os/shared_library.hpp"
 #include "workers/runner/host/builtin_headers.hpp"
 #include "workers/runner/platform/platform.hpp"

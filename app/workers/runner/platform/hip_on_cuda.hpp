@@ -45,33 +45,17 @@ hipError_t call_driver(const char* name, Arguments... arguments) {
     return static_cast<hipError_t>(function(arguments...));
 }
 
-inline hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
-    return call_driver<decltype(cuModuleLoadData)>("cuModuleLoadData", module, image);
-}
+#define HIPLAB_DRIVER(name, ...) call_driver<decltype(name)>(#name, __VA_ARGS__)
+#define hipModuleLoadData(...) HIPLAB_DRIVER(cuModuleLoadData, __VA_ARGS__)
+#define hipModuleGetFunction(...) HIPLAB_DRIVER(cuModuleGetFunction, __VA_ARGS__)
+#define hipFuncGetAttribute(...) HIPLAB_DRIVER(cuFuncGetAttribute, __VA_ARGS__)
+#define hipModuleLaunchKernel(...) HIPLAB_DRIVER(cuLaunchKernel, __VA_ARGS__)
 
-inline hipError_t hipModuleUnload(hipModule_t module) {
-    return call_driver<decltype(cuModuleUnload)>("cuModuleUnload", module);
-}
-
-inline hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, const char* name) {
-    return call_driver<decltype(cuModuleGetFunction)>("cuModuleGetFunction", function, module, name);
-}
+inline hipError_t hipModuleUnload(hipModule_t module) { return HIPLAB_DRIVER(cuModuleUnload, module); }
 
 inline hipError_t hipModuleGetGlobal(void** address, std::size_t* bytes, hipModule_t module, const char* name) {
     return call_driver<decltype(cuModuleGetGlobal)>(
         "cuModuleGetGlobal_v2", reinterpret_cast<CUdeviceptr*>(address), bytes, module, name);
-}
-
-inline hipError_t hipFuncGetAttribute(int* value, CUfunction_attribute attribute, hipFunction_t function) {
-    return call_driver<decltype(cuFuncGetAttribute)>("cuFuncGetAttribute", value, attribute, function);
-}
-
-inline hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y,
-                                        unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
-                                        unsigned shared_bytes, CUstream stream, void** parameters,
-                                        void** extra) {
-    return call_driver<decltype(cuLaunchKernel)>("cuLaunchKernel", function, grid_x, grid_y, grid_z, block_x,
-                                                 block_y, block_z, shared_bytes, stream, parameters, extra);
 }
 
 // NOLINTEND(readability-identifier-naming)
