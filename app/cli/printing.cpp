@@ -1,7 +1,5 @@
 #include "cli/printing.hpp"
 
-#include <fmt/core.h>
-
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "estimate/wording.hpp"

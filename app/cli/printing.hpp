@@ -1,7 +1,10 @@
-// What `launch`, `estimate` and `sweep` have in common: how they print a launch.
+// What the commands print with, and how they print a launch.
 #pragma once
 
-#include "cli/command.hpp"
+#include <fmt/core.h>
+
+#include "cli/json.hpp"
+#include "cli/settings.hpp"
 #include "lab/launch/sessions/session.hpp"
 
 namespace hiplab::cli {

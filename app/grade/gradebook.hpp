@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/os/descriptor.hpp"
+#include "grade/assignment.hpp"
 #include "grade/mark.hpp"
 
 namespace hiplab::grade {
@@ -41,5 +42,14 @@ private:
     std::filesystem::path folder_, record_;
     Descriptor lock_;
 };
+
+// `source` is the student's, to quote from.
+std::string feedback_for(const Entry& entry, const Assignment& assignment, std::string_view source);
+
+std::string csv_heading();
+std::string csv_row(const Entry& entry, std::uint32_t seed);
+
+// Reasons are cut to fit the width, if there is one.
+std::string table_of(const std::vector<Entry>& entries, std::optional<std::size_t> width);
 
 }  // namespace hiplab::grade

@@ -10,7 +10,6 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "grade/marking.hpp"
-#include "grade/reports.hpp"
 #include "protocol/codec.hpp"
 
 namespace hiplab::grade {

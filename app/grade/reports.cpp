@@ -1,4 +1,5 @@
-#include "grade/reports.hpp"
+// Marks as text: for a student, for a spreadsheet and for a terminal.
+#include "grade/gradebook.hpp"
 
 #include <fmt/core.h>
 #include <utility>

@@ -1,4 +1,5 @@
-#include "protocol/compiler_log.hpp"
+// Compilers' logs as findings.
+#include "protocol/finding.hpp"
 
 #include <charconv>
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <optional>
 
+#include <functional>
 #include "protocol/problem.hpp"
 
 namespace hiplab::protocol {
@@ -85,5 +86,10 @@ struct Finding {
 struct Report {
     std::vector<Finding> findings, notes;
 };
+
+// One finding for each error in a log of clang's, NVRTC's or nvcc's, and at least one. An error in a library's
+// header goes to the learner's line that led there. A line may lie past the end.
+std::vector<Finding> parse_errors(std::string_view log,
+                                  const std::function<bool(std::string_view file)>& is_learners);
 
 }  // namespace hiplab::protocol

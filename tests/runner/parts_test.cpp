@@ -7,8 +7,7 @@
 #include <set>
 
 #include "protocol/limits.hpp"
-#include "workers/runner/host/builtin_headers.hpp"
-#include "workers/runner/host/diagnostics.hpp"
+#include "workers/runner/host/compiling.hpp"
 #include "workers/runner/host/host_data.hpp"
 #include "workers/runner/host/sampling.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/units.hpp"
-#include "cli/prelude.hpp"
+#include "cli/printing.hpp"
 #include "estimate/wording.hpp"
 #include "lab/launch/sessions/session.hpp"
 #include "lab/report/wording.hpp"

@@ -1,7 +1,7 @@
 // hiplab calibrate
 #include "base/os/files.hpp"
-#include "cli/prelude.hpp"
-#include "lab/measure/calibration.hpp"
+#include "cli/printing.hpp"
+#include "lab/measure/benchmark.hpp"
 
 namespace hiplab::cli {
 namespace {

@@ -1,6 +1,6 @@
 // hiplab devices
 #include "base/units.hpp"
-#include "cli/prelude.hpp"
+#include "cli/printing.hpp"
 
 namespace hiplab::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/os/files.hpp"
-#include "cli/prelude.hpp"
+#include "cli/printing.hpp"
 #include "grade/sandbox_client.hpp"
 #include "gui/desktop/desktop.hpp"
 #include "lab/doctor/self_test.hpp"

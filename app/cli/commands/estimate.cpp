@@ -1,5 +1,4 @@
 // hiplab estimate
-#include "cli/prelude.hpp"
 #include "cli/printing.hpp"
 
 namespace hiplab::cli {

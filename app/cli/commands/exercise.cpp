@@ -2,7 +2,6 @@
 #include "lab/teach/exercise.hpp"
 #include "base/os/files.hpp"
 #include "base/text.hpp"
-#include "cli/prelude.hpp"
 #include "cli/printing.hpp"
 #include "course/saved/source_file.hpp"
 

@@ -1,6 +1,6 @@
 // hiplab export
 #include "base/text.hpp"
-#include "cli/prelude.hpp"
+#include "cli/printing.hpp"
 #include "lab/export/standalone.hpp"
 
 namespace hiplab::cli {

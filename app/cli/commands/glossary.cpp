@@ -1,7 +1,7 @@
 // hiplab glossary
 #include "course/glossary.hpp"
 #include "base/text.hpp"
-#include "cli/prelude.hpp"
+#include "cli/printing.hpp"
 
 namespace hiplab::cli {
 namespace {

@@ -5,9 +5,9 @@
 #include "base/os/host.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "cli/prelude.hpp"
+#include "cli/printing.hpp"
+#include "grade/gradebook.hpp"
 #include "grade/grader.hpp"
-#include "grade/reports.hpp"
 
 namespace hiplab::cli {
 namespace {

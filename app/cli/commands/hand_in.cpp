@@ -2,7 +2,7 @@
 #include "course/saved/hand_in.hpp"
 
 #include "base/os/files.hpp"
-#include "cli/prelude.hpp"
+#include "cli/printing.hpp"
 
 namespace hiplab::cli {
 namespace {

@@ -1,7 +1,6 @@
 // hiplab launch
 #include "base/os/files.hpp"
 #include "base/units.hpp"
-#include "cli/prelude.hpp"
 #include "cli/printing.hpp"
 #include "lab/launch/executors/executor.hpp"
 #include "lab/launch/sessions/session.hpp"

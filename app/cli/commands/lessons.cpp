@@ -1,7 +1,7 @@
 // hiplab lessons
 #include <algorithm>
 
-#include "cli/prelude.hpp"
+#include "cli/printing.hpp"
 
 namespace hiplab::cli {
 namespace {

@@ -1,6 +1,6 @@
 // hiplab new-lesson
 #include "base/os/files.hpp"
-#include "cli/prelude.hpp"
+#include "cli/printing.hpp"
 
 namespace hiplab::cli {
 namespace {

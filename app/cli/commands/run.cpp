@@ -6,7 +6,6 @@
 #include "base/os/files.hpp"
 #include "base/os/host.hpp"
 #include "base/units.hpp"
-#include "cli/prelude.hpp"
 #include "cli/printing.hpp"
 #include "estimate/schedule.hpp"
 

@@ -1,7 +1,7 @@
 // hiplab setup
 #include "lab/remote/route.hpp"
 
-#include "cli/prelude.hpp"
+#include "cli/printing.hpp"
 
 namespace hiplab::cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "cli/prelude.hpp"
+#include "cli/printing.hpp"
 #include "estimate/wording.hpp"
 #include "lab/report/wording.hpp"
 

@@ -3,7 +3,7 @@
 
 #include "base/os/files.hpp"
 #include "base/text.hpp"
-#include "cli/prelude.hpp"
+#include "cli/printing.hpp"
 #include "lab/teach/validation.hpp"
 
 namespace hiplab::cli {

@@ -1,10 +1,16 @@
 // A lesson's variants at a large size, beside the library and the most that the device can do.
 #pragma once
 
-#include "lab/measure/calibration.hpp"
+#include "estimate/gpu.hpp"
+#include "lab/launch/sessions/session.hpp"
 #include "lab/measure/sweep.hpp"
 
 namespace hiplab::lab {
+
+// The rate of a copy within device memory, counting what it reads and what it writes, and of multiply-adds.
+struct Ceiling {
+    double gb_per_s = 0, gflop_per_s = 0;
+};
 
 // The largest power of two that the lesson allows, the device has room for, and the serial loop can check.
 course::Size bench_size(Request request);
@@ -41,5 +47,11 @@ private:
 
 // How the fastest kernel stands to the library and the ceiling, in a sentence.
 std::string conclude(const Benchmark& bench);
+
+// Measures a GPU into a profile. Takes some seconds, and up to 1 GB of device memory. Throws MachineError.
+estimate::Gpu calibrate(BlockingSession& session, const Device& device);
+
+// Measured on a GPU, and otherwise taken from the profile. Throws MachineError.
+Ceiling find_ceiling(BlockingSession& session, const Request& request);
 
 }  // namespace hiplab::lab

@@ -1,4 +1,5 @@
-#include "lab/measure/calibration.hpp"
+// Measures a GPU into a profile.
+#include "lab/measure/benchmark.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -8,7 +8,7 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "protocol/streams/channel.hpp"
-#include "workers/runner/host/diagnostics.hpp"
+#include "workers/runner/host/compiling.hpp"
 #include "workers/runner/platform/platform.hpp"
 
 namespace hiplab::runner {

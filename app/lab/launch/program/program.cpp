@@ -12,7 +12,7 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "protocol/codec.hpp"
-#include "protocol/compiler_log.hpp"
+#include "protocol/finding.hpp"
 
 namespace hiplab::lab {
 namespace {

@@ -1,4 +1,5 @@
-#include "workers/runner/host/builtin_headers.hpp"
+// The few headers that kernels include, for hiprtc and NVRTC, which have none.
+#include "workers/runner/host/compiling.hpp"
 
 #include <fmt/core.h>
 

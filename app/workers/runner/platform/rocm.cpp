@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "base/os/shared_library.hpp"
-#include "workers/runner/host/builtin_headers.hpp"
+#include "workers/runner/host/compiling.hpp"
 #include "workers/runner/platform/platform.hpp"
 
 namespace hiplab::runner::platform {

@@ -1,9 +1,8 @@
-#include "workers/runner/host/diagnostics.hpp"
+#include "workers/runner/host/compiling.hpp"
 
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "protocol/compiler_log.hpp"
 
 namespace hiplab::runner {
 

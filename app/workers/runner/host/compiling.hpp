@@ -1,4 +1,4 @@
-// Compilers' logs as findings, and the test that a kernel has the parameters that a lesson will pass.
+// What goes round a learner's source for a compiler, and what the compiler's log comes to.
 #pragma once
 
 #include <string>
@@ -19,5 +19,10 @@ std::vector<protocol::Finding> parse_errors(std::string_view log);
 std::string signature_test(const protocol::Function& kernel, std::size_t number);
 protocol::Finding wrong_signature(std::string_view source, const protocol::Function& kernel,
                                   const std::vector<protocol::Buffer>& buffers);
+
+// hiprtc and NVRTC have no headers. This blanks each #include of the few that kernels use, and returns the text
+// that must come first in their place. Handing them over as in-memory files would depend on each ROCm release's
+// search path.
+std::string inline_builtin_headers(std::string& source);
 
 }  // namespace hiplab::runner
