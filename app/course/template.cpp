@@ -31,7 +31,7 @@ Template::Gap parse_gap(std::string before, std::string inside) {
         gap.style = Template::Style::Decimals;
         gap.decimals = style[0] - '0';
     } else {
-        throw InputError("{" + inside + "}: a figure can be shown as ms, percent, bytes or 3 decimals");
+        throw InputError("{" + inside + "}: a figure can be shown as ms, percent, bytes or 0 to 9 decimals");
     }
     return gap;
 }

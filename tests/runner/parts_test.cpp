@@ -120,6 +120,14 @@ TEST(Diagnostics, ReadBothCompilersLogsAndSkipWarnings) {
     EXPECT_EQ(nvrtc[0].line, 5);
 }
 
+TEST(Diagnostics, ASignatureIsValidCodeWhateverTheArguments) {
+    using protocol::ElementType;
+    const protocol::Function kernel{
+        "scale", {{"n", ElementType::Int}, {"a / 3", ElementType::Double}, {"2", ElementType::Int}}};
+    EXPECT_THAT(wrong_signature("", kernel, {}).message,
+                HasSubstr("scale(int n, double /* a / 3 */, int /* 2 */)"));
+}
+
 TEST(BuiltinHeaders, AreBlankedWithoutMovingALine) {
     std::string source =
         "#include <hip/hip_runtime.h>\n # include \"cmath\" /* a\nb */\n#include <vector>\nint x;";

@@ -32,6 +32,15 @@ protected:
     const TempFolder home;
 };
 
+TEST_F(Teaching, FindingsLeaveTheViewThatAStepAsksFor) {
+    const Desktop desktop = open({"--go", "host/silent"});
+    desktop.click("choice 3");
+    desktop.click("Find out");
+    EXPECT_SHOWS(desktop, "verdict", "Launch refused");
+    EXPECT_SHOWS(desktop, "printed", "wrong: 64");
+    EXPECT_FALSE(desktop.has("finding"));
+}
+
 TEST_F(Teaching, ALessonIsTakenFromStartToFinishAndRemembered) {
     const std::string lessons = make_lesson();
     {

@@ -14,7 +14,7 @@ void print_timings(const lab::Result& result) {
     const auto print_row = [](const char* name, const std::optional<protocol::Timing>& timing,
                               const std::string& remark) {
         if (!timing) return;
-        fmt::print("  {:<10}{:>11}  {:<16}{}\n", name, format_milliseconds(timing->median), remark,
+        fmt::print("  {:<10}{:>11}  {:<15} {}\n", name, format_milliseconds(timing->median), remark,
                    lab::describe_spread(*timing));
     };
     const lab::Device& device = result.request.device;

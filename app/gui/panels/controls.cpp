@@ -181,7 +181,7 @@ private:
                       "The tick under the slider marks the grid that just covers the problem.");
         const lab::Plan& plan = bench_.controls.plan();
         axis_fields("Grid", room, [&](std::size_t axis, const std::string& name, float width, float box) {
-            std::int64_t blocks = plan.grid[axis];
+            std::int64_t blocks = std::max(plan.grid[axis], 1U);
             const std::int64_t enough = plan.automatic_grid[axis];
             const NumberRange range{
                 1, enough + std::max<std::int64_t>(2, enough / 3), INT32_MAX, false, {enough}};

@@ -50,7 +50,8 @@ struct View {
     CodeView loop, changes;
     bool shows_changes = false;
     bool had_findings = false;
-    std::optional<protocol::Finding> finding;  // Whose threads are being looked at.
+    std::shared_ptr<const course::Variant> steps_variant;  // Its findings leave a step's own tab open.
+    std::optional<protocol::Finding> finding;              // Whose threads are being looked at.
     std::optional<course::Size> size_before_finding;
     std::string buffers_of;                       // The lesson that the viewpoint belongs to.
     std::map<std::string, Viewpoint> viewpoints;  // By the buffers' shape.

@@ -80,6 +80,7 @@ void show_view(const Screen& screen, const course::StepView* wanted) {
     (is_under_verdict(wanted->tab) ? view.result_tab : view.lesson_tab) = wanted->tab;
     view.parts[wanted->tab] = wanted->part;
     view.raised_tab.reset();
+    view.steps_variant = is_under_verdict(wanted->tab) ? screen.bench.request().variant : nullptr;
     view.may_leave_tab = !is_under_verdict(wanted->tab);
     view.focus = {};
     view.wants_sweep = view.result_tab == Tab::Sweep;

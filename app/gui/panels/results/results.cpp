@@ -25,7 +25,8 @@ void draw_results(const Screen& screen) {
     const bool has_findings = result != nullptr && !result->findings.empty();
     if ((has_findings || !bench.session().checker().is_pending()) &&
         std::exchange(view.had_findings, has_findings) != has_findings) {
-        if (has_findings && view.result_tab == first) view.raised_tab = view.result_tab = Tab::Findings;
+        if (has_findings && view.result_tab == first && result->request.variant != view.steps_variant)
+            view.raised_tab = view.result_tab = Tab::Findings;
         if (!has_findings && view.result_tab == view.raised_tab) view.result_tab = first;
     }
     draw_tabs(screen, view.result_tab, has_findings ? std::optional(Tab::Findings) : std::nullopt);

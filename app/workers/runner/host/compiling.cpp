@@ -50,8 +50,11 @@ Finding wrong_signature(std::string_view source, const protocol::Function& kerne
     for (const protocol::Argument& argument : kernel.arguments) {
         const auto buffer = static_cast<std::size_t>(argument.buffer);
         const bool is_read = buffer < buffers.size() && is_input(buffers[buffer].role);
-        parameters.push_back(fmt::format("{}{}{} {}", is_read ? "const " : "", name_of(argument.type),
-                                         argument.is_buffer() ? "*" : "", argument.name));
+        parameters.push_back(fmt::format(
+            "{}{}{} {}", is_read ? "const " : "", name_of(argument.type), argument.is_buffer() ? "*" : "",
+            std::ranges::all_of(argument.name, is_name_letter) && std::isdigit(argument.name[0]) == 0
+                ? argument.name
+                : "/* " + argument.name + " */"));
     }
     std::uint32_t line = 0, number = 0;
     for (const std::string_view text : split(source, '\n')) {
