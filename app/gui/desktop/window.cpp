@@ -12,6 +12,7 @@
 
 #include "base/errors.hpp"
 #include "base/os/files.hpp"
+#include "gui/desktop/desktop.hpp"
 
 namespace hiplab::gui {
 namespace {
@@ -20,6 +21,15 @@ namespace {
     const char* reason = nullptr;
     glfwGetError(&reason);
     throw MachineError(problem + (reason != nullptr ? std::string(" (") + reason + ")" : ""));
+}
+
+// The handler for a key or a button, to be run later with the modifiers that are down now.
+std::function<void()> with_modifiers(GLFWwindow* window, const std::function<void()>& handler) {
+    const bool control =
+        (glfwGetKey(window, GLFW_KEY_LEFT_CONTROL) | glfwGetKey(window, GLFW_KEY_RIGHT_CONTROL)) != 0;
+    const bool shift =
+        (glfwGetKey(window, GLFW_KEY_LEFT_SHIFT) | glfwGetKey(window, GLFW_KEY_RIGHT_SHIFT)) != 0;
+    return [=] { replay_event(handler, control, shift); };
 }
 
 void suit_screen(int& width, int& height) {
@@ -164,7 +174,7 @@ void Window::listen() {
                 window.buttons_[static_cast<std::size_t>(button)] = action == GLFW_PRESS;
             ImGui_ImplGlfw_MouseButtonCallback(from, button, action, modifiers);
         };
-        window.inputs_.push_back({.tell_imgui = tell, .click_place = window.pointer_});
+        window.inputs_.push_back({.tell_imgui = with_modifiers(from, tell), .click_place = window.pointer_});
     });
     glfwSetScrollCallback(handle, [](GLFWwindow* from, double x, double y) {
         stir(from);
@@ -173,7 +183,7 @@ void Window::listen() {
     glfwSetKeyCallback(handle, [](GLFWwindow* from, int key, int scan_code, int action, int modifiers) {
         const int named = key_by_label(key, scan_code);
         stir(from).inputs_.push_back(
-            {[=] { ImGui_ImplGlfw_KeyCallback(from, key, scan_code, action, modifiers); },
+            {with_modifiers(from, [=] { ImGui_ImplGlfw_KeyCallback(from, key, scan_code, action, modifiers); }),
              action != GLFW_RELEASE ? stroke_of(named, modifiers) : std::nullopt,
              action == GLFW_PRESS ? shortcut_of(named, modifiers) : std::nullopt});
     });
@@ -292,6 +302,31 @@ void Window::end_frame(ImU32 background, std::span<const ImTextureID> repainted,
     if (!screenshot.empty()) write_file(screenshot, canvas_.as_png());
     presenter_.show(canvas_, whole_frames_due_ > 0 ? std::vector{canvas_.whole()} : changed);
     whole_frames_due_ = std::max(0, whole_frames_due_ - 1);
+}
+
+void run_on_desktop(Startup startup) {
+    run(std::move(startup), [](int width, int height) {
+        try {
+            return std::make_unique<Window>(width, height);
+        } catch (const MachineError& error) {
+            throw MachineError(std::string(error.what()) +
+                               ". The command line needs none: try `hiplab launch sobel --output edges.png`, "
+                               "or `hiplab doctor` for a mend.");
+        }
+    });
+}
+
+lab::Diagnosis diagnose_display() {
+    try {
+        return {"Window", lab::Diagnosis::State::Found, GlContext(min_width, min_height).describe()};
+    } catch (const MachineError& error) {
+        const bool no_display = std::string_view(error.what()).starts_with("there is no display");
+        return {"Window", lab::Diagnosis::State::Missing, error.what(),
+                no_display ? "ssh -X HOST, from a desktop   (or save a picture of the window: xvfb-run hiplab "
+                             "--screenshot window.png)"
+                           : "sudo apt-get install libgl1 libglx-mesa0 libgl1-mesa-dri   (then, if need be: "
+                             "LIBGL_ALWAYS_SOFTWARE=1 hiplab)"};
+    }
 }
 
 }  // namespace hiplab::gui

@@ -3,6 +3,7 @@
 
 #include <imgui.h>
 #include <imgui_freetype.h>
+#include <imgui_internal.h>
 
 #include <cstdint>
 
@@ -16,6 +17,25 @@ namespace hiplab::gui {
 // A pointer in the earlier releases.
 inline ImTextureID texture_id(std::uintptr_t number) {
     return (ImTextureID)number;  // NOLINT(performance-no-int-to-ptr)
+}
+
+// Runs a backend's handler for an event that has waited. From 1.87 it reports the modifiers that are down now,
+// so this puts those of the event's own moment in their place.
+inline void replay_event(const auto& handler, [[maybe_unused]] bool control, [[maybe_unused]] bool shift) {
+#if HIPLAB_IMGUI_QUEUES_INPUT
+    ImGui::GetIO().AddKeyEvent(ImGuiMod_Ctrl, control);
+    ImGui::GetIO().AddKeyEvent(ImGuiMod_Shift, shift);
+    ImVector<ImGuiInputEvent>& queue = ImGui::GetCurrentContext()->InputEventsQueue;
+    const int before = queue.Size;
+    handler();
+    for (int i = queue.Size - 1; i >= before; --i) {
+        if (queue[i].Type == ImGuiInputEventType_Key &&
+            (queue[i].Key.Key & (ImGuiMod_Ctrl | ImGuiMod_Shift)) != 0)
+            queue.erase(&queue[i]);
+    }
+#else
+    handler();
+#endif
 }
 
 #if HIPLAB_IMGUI_MANAGES_FONTS

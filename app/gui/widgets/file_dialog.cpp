@@ -136,6 +136,7 @@ void FileDialog::draw(Ui& ui, Notice& notice) {
         draw_entries(ui, notice);
         ImGui::EndChild();
 
+        if (focus_name_) ImGui::SetWindowFocus();  // ImGui 1.90.1 would leave the focus with the list.
         if (std::exchange(focus_name_, false)) ImGui::SetKeyboardFocusHere();
         ImGui::SetNextItemWidth(-1);
         bool confirmed = ImGui::InputTextWithHint(

@@ -141,7 +141,7 @@ void Tunnel::take_packets(std::vector<protocol::Packet>& packets) {
         if (!is_up_ && wire_.take_greeting()) {
             is_up_ = true;
             question_.reset();
-            said_.clear();
+            said_.erase(0, said_.find("the runner's"));  // The relay's own complaint may overtake its greeting.
         }
         while (std::optional<protocol::Packet> packet = is_up_ ? wire_.take() : std::nullopt)
             packets.push_back(std::move(*packet));

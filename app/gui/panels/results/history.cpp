@@ -1,6 +1,7 @@
 // The lesson's launches so far, newest first. A click goes back to one's settings.
 #include <array>
 
+#include "base/text.hpp"
 #include "gui/panels/panels.hpp"
 #include "lab/report/metrics.hpp"
 #include "lab/report/wording.hpp"
@@ -32,14 +33,12 @@ bool draw_row(Ui& ui, const History::Entry& entry) {
     ImGui::TableNextColumn();
     const std::string number = std::to_string(entry.number);
     const bool clicked = ImGui::Selectable(number.c_str(), false, ImGuiSelectableFlags_SpanAllColumns);
+    ui.record("launch " + number, join({cells.begin(), cells.end()}, "|") + "|");
     ui.tooltip("Click to go back to these settings.");
-    std::string row;
     for (const std::string& cell : cells) {
         ImGui::TableNextColumn();
         ui.text(cell, &cell == &cells[4] && !is_unchecked ? verdict_colour(ui, result) : 0);
-        row += cell + "|";
     }
-    ui.record("launch " + number, row);
     return clicked;
 }
 

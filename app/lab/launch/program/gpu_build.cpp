@@ -141,9 +141,11 @@ Words gpu_build_command(const ProgramRequest& request, const fs::path& executabl
     // Debian's hipcc would take whichever lld is the system's default, which may be too old to read its files.
     if (amd)
         script += fmt::format(R"sh( COMPILER_PATH="$("$0" {} -print-resource-dir)/../../../bin")sh", target);
-    // hipcc cannot take C and HIP in one call.
+    // hipcc cannot take C and HIP in one call. Debian 13's complains of its own flags for C if they are empty.
     for (const std::string& name : sources.c)
-        script += fmt::format(" && \"$0\" {} -c {}.c", join(common, " "), name);
+        script +=
+            fmt::format(R"( && HIPCC_COMPILE_FLAGS_APPEND="$HIPCC_COMPILE_FLAGS_APPEND " "$0" {} -c {}.c)",
+                        join(common, " "), name);
     script += fmt::format(R"( && "$0" {} -o built.tmp && mv built.tmp "$3")", join(build, " "));
     return {
         "sh", "-c", script, compiler.string(), folder.string(), libraries, fs::absolute(executable).string()};
